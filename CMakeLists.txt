@@ -9,6 +9,7 @@ project(acctwin VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Finds where an OpenACC program's host and device results diverge")
 
 include(cmake/Settings.cmake)
+include(cmake/Layers.cmake)
 
 add_subdirectory(include)
 add_subdirectory(lib)

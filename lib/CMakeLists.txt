@@ -8,18 +8,26 @@ find_path(ACCTWIN_XXHASH_INCLUDE xxhash.h REQUIRED)
 find_path(ACCTWIN_ZSTD_INCLUDE zstd.h REQUIRED)
 find_library(ACCTWIN_ZSTD zstd REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-add_library(acctwin-core OBJECT ${sources})
-precompile_common_headers(acctwin-core)
-target_include_directories(acctwin-core SYSTEM PUBLIC
+add_library(acctwin-lib-settings INTERFACE)
+target_include_directories(acctwin-lib-settings SYSTEM INTERFACE
   ${ACCTWIN_XXHASH_INCLUDE} ${ACCTWIN_ZSTD_INCLUDE})
 # xxHash is compiled in, which spares users of the archive a flag.
-target_compile_definitions(acctwin-core PUBLIC
+target_compile_definitions(acctwin-lib-settings INTERFACE
   XXH_INLINE_ALL ACCTWIN_VERSION="${PROJECT_VERSION}")
-# Every SIMD path must round as the scalar one does.
-target_compile_options(acctwin-core PRIVATE -ffp-contract=off)
-target_link_libraries(acctwin-core PUBLIC
+target_link_libraries(acctwin-lib-settings INTERFACE
   fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${ACCTWIN_ZSTD})
+# Every SIMD path must round as the scalar one does.
+add_compile_options(-ffp-contract=off)
+
+add_layer(lib/base)
+add_layer(lib/gpu USES lib/base)
+add_layer(lib/types USES lib/base)
+add_layer(lib/compare USES lib/types)
+add_layer(lib/golden USES lib/types)
+add_layer(lib/options USES lib/compare)
+add_layer(lib/report USES lib/golden lib/options)
+add_layer(lib/session USES lib/report)
+bundle_layers(acctwin-core acctwin-lib-settings)
 
 add_library(acctwin-compare SHARED)
 add_library(acctwin-compare-static STATIC)

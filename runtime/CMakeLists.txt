@@ -9,7 +9,7 @@ find_library(ACCTWIN_LIBOMP omp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(acctwin-runtime-objects OBJECT ${sources})
 precompile_common_headers(acctwin-runtime-objects)
-target_link_libraries(acctwin-runtime-objects PUBLIC acctwin-core ${ACCTWIN_LIBOMP})
+target_link_libraries(acctwin-runtime-objects PUBLIC acctwin-lib-settings ${ACCTWIN_LIBOMP})
 # std::stable_sort in libstdc++ 12 calls a function that the same header deprecates.
 target_compile_options(acctwin-runtime-objects PRIVATE -Wno-deprecated-declarations)
 set_source_files_properties(gpu/Offload.cpp PROPERTIES

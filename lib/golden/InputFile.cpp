@@ -2,7 +2,7 @@
 // SIGBUS if the file shrank.
 #include "lib/golden/InputFile.h"
 
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/golden/Frame.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Writes a new golden file beside the earlier one, and then renames it.
 #include "lib/golden/PendingFile.h"
 
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/golden/InputFile.h"
 
 #include <algorithm>

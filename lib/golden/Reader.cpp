@@ -1,7 +1,7 @@
 // Checks and decodes the frames of a golden file.
 #include "lib/golden/Reader.h"
 
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/golden/Digest.h"
 #include "lib/golden/Fields.h"
 

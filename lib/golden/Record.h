@@ -1,7 +1,7 @@
 // What a golden file says about one recorded variable.
 #pragma once
 
-#include "lib/report/Variable.h"
+#include "lib/types/Variable.h"
 
 #include <optional>
 

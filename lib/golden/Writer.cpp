@@ -1,7 +1,7 @@
 // Turns records into frames.
 #include "lib/golden/Writer.h"
 
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/golden/Digest.h"
 #include "lib/golden/Fields.h"
 

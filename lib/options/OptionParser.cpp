@@ -1,5 +1,5 @@
 // Parses the option list by the table in Options.def.
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/options/Options.h"
 
 #include <algorithm>

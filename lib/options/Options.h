@@ -1,9 +1,9 @@
 // The run-time options, and the questions that they answer.
 #pragma once
 
+#include "lib/base/Finding.h"
 #include "lib/compare/SimdPath.h"
 #include "lib/compare/Tolerance.h"
-#include "lib/report/Finding.h"
 
 #include <limits>
 

@@ -1,7 +1,7 @@
 // Each variable's largest error over a run, in bounded memory.
 #pragma once
 
-#include "lib/report/Variable.h"
+#include "lib/types/Variable.h"
 
 #include <map>
 #include <tuple>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/compare/Comparison.h"
-#include "lib/report/Variable.h"
+#include "lib/types/Variable.h"
 
 namespace acctwin {
 

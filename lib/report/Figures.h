@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/report/DifferenceMap.h"
-#include "lib/report/Variable.h"
+#include "lib/types/Variable.h"
 
 #include <map>
 #include <optional>

@@ -2,10 +2,10 @@
 // UTF-8 become U+FFFD.
 #pragma once
 
+#include "lib/base/Rank.h"
 #include "lib/report/ErrorHistory.h"
 #include "lib/report/Evidence.h"
 #include "lib/report/Summary.h"
-#include "lib/session/Rank.h"
 
 namespace acctwin::jsonl {
 

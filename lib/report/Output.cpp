@@ -1,6 +1,6 @@
 // Writes reports with system calls, which work at any stage of exit.
 #include "lib/report/Output.h"
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/golden/InputFile.h"
 #include "lib/report/Colour.h"
 

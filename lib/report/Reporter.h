@@ -1,12 +1,12 @@
 // Counts what was checked, and decides what is printed and how the run ends.
 #pragma once
 
+#include "lib/base/Rank.h"
 #include "lib/options/Options.h"
 #include "lib/report/ErrorHistory.h"
 #include "lib/report/Output.h"
 #include "lib/report/Summary.h"
-#include "lib/report/Variable.h"
-#include "lib/session/Rank.h"
+#include "lib/types/Variable.h"
 
 #include <atomic>
 #include <functional>

@@ -1,7 +1,7 @@
 // The totals of a run.
 #pragma once
 
-#include "lib/report/Finding.h"
+#include "lib/base/Finding.h"
 
 #include <map>
 

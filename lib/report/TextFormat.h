@@ -2,9 +2,9 @@
 // characters of names and messages are escaped.
 #pragma once
 
+#include "lib/base/Rank.h"
 #include "lib/report/Evidence.h"
 #include "lib/report/Summary.h"
-#include "lib/session/Rank.h"
 
 namespace acctwin::text {
 

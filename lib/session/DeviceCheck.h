@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/compare/Tolerance.h"
-#include "lib/report/Variable.h"
+#include "lib/types/Variable.h"
 
 #include <functional>
 

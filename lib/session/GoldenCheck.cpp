@@ -1,7 +1,7 @@
 // Opens the process's golden file at the first call, and closes it at exit.
 #include "lib/session/GoldenCheck.h"
 
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/golden/Writer.h"
 #include "lib/report/Reporter.h"
 #include "lib/report/TextFormat.h"

@@ -1,7 +1,7 @@
 // Records a variable in the process's golden file, or checks it against it.
 #pragma once
 
-#include "lib/report/Variable.h"
+#include "lib/types/Variable.h"
 
 #include <thread>
 

@@ -1,10 +1,10 @@
 // Finds the golden files of this rank and of the first.
 #include "lib/session/GoldenPath.h"
 
-#include "lib/Error.h"
+#include "lib/base/Error.h"
+#include "lib/base/Rank.h"
 #include "lib/golden/Reader.h"
 #include "lib/report/TextFormat.h"
-#include "lib/session/Rank.h"
 #include "lib/session/Session.h"
 
 #include <cerrno>

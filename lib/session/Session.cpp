@@ -1,6 +1,6 @@
 // Owns the process's reporter, from the first call until the process ends.
 #include "lib/session/Session.h"
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/report/Reporter.h"
 #include "lib/report/TextFormat.h"
 #include "lib/session/ProcessEnd.h"

@@ -8,8 +8,8 @@
 // atexit handlers and static destructors have run.
 #pragma once
 
+#include "lib/base/Finding.h"
 #include "lib/options/Options.h"
-#include "lib/report/Finding.h"
 
 #include <functional>
 

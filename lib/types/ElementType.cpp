@@ -1,6 +1,6 @@
 // Names element types and their members, and keeps one object for each type.
 #include "lib/types/ElementType.h"
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/types/Shape.h"
 
 #include <algorithm>

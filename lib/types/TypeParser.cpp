@@ -1,5 +1,5 @@
 // Flattens a type's JSON description, which may come from an untrusted file.
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/types/ElementType.h"
 
 #include <algorithm>

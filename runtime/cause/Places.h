@@ -2,7 +2,7 @@
 #pragma once
 
 #include "acctwin/abi/Causes.h"
-#include "lib/report/Finding.h"
+#include "lib/base/Finding.h"
 
 #include <atomic>
 

@@ -1,6 +1,6 @@
 // Parses the JSON description of a site.
 #include "runtime/site/Directive.h"
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/session/Session.h"
 
 #include <mutex>

@@ -3,7 +3,7 @@
 
 #include "acctwin/abi/Runtime.h"
 #include "acctwin/abi/Vocabulary.h"
-#include "lib/report/Finding.h"
+#include "lib/base/Finding.h"
 #include "lib/types/ElementType.h"
 #include "runtime/Address.h"
 

@@ -1,7 +1,7 @@
 // How the user spells a piece of memory.
 #pragma once
 
-#include "lib/report/Variable.h"
+#include "lib/types/Variable.h"
 #include "runtime/Address.h"
 
 namespace acctwin::runtime {

@@ -1,8 +1,8 @@
 // Parses arbitrary text as an option list and as a type name.
-#include "lib/Error.h"
+#include "lib/base/Error.h"
+#include "lib/base/Rank.h"
 #include "lib/golden/TypeName.h"
 #include "lib/options/Options.h"
-#include "lib/session/Rank.h"
 
 #include <cassert>
 #include <cmath>

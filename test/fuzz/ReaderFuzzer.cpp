@@ -1,5 +1,5 @@
 // Reads arbitrary bytes as a golden file, and uses whatever the reader accepts.
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/compare/Comparison.h"
 #include "lib/golden/Digest.h"
 #include "lib/golden/Fields.h"

@@ -1,6 +1,6 @@
 // The option list is parsed strictly, and the manual lists every option.
 #include "lib/options/Options.h"
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
 // The rank is found under each launcher, and keeps ranks' files apart.
-#include "lib/session/Rank.h"
+#include "lib/base/Rank.h"
 
 #include <gtest/gtest.h>
 #include <map>

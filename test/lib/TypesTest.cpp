@@ -1,6 +1,6 @@
 // Type descriptions flatten correctly, bad ones are refused, and positions are
 // spelt as the user would write them.
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/types/ElementType.h"
 #include "lib/types/Shape.h"
 

@@ -1,7 +1,7 @@
 // Picks flags out of a command's words.
 #include "tools/acctwin/CommandLine.h"
 
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
 // `acctwin diff`: checks one golden file against another, as a run would.
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/session/Session.h"
 #include "lib/session/ValueCheck.h"
 #include "tools/acctwin/CommandLine.h"

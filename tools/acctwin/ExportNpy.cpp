@@ -2,7 +2,7 @@
 // with a field for each member, since NumPy has no unions or bit-fields.
 #include "tools/acctwin/Export.h"
 
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/compare/Value.h"
 #include "lib/golden/Fields.h"
 

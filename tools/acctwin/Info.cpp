@@ -1,5 +1,5 @@
 // `acctwin info`: the devices, drivers and toolkits of this machine.
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/gpu/Survey.h"
 #include "lib/gpu/Toolkits.h"
 #include "tools/acctwin/Commands.h"

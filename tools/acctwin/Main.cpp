@@ -1,5 +1,5 @@
 // `acctwin`: chooses the command, and turns its errors into status 2.
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/report/Reporter.h"
 #include "lib/report/TextFormat.h"
 #include "tools/acctwin/Commands.h"

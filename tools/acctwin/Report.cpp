@@ -1,5 +1,5 @@
 // `acctwin report`: merges a job's reports, and writes them in each form asked.
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/report/Reporter.h"
 #include "tools/acctwin/CommandLine.h"
 #include "tools/acctwin/report/Forms.h"

@@ -1,5 +1,5 @@
 // `acctwin show`: finds one record, and exports it.
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/report/TextFormat.h"
 #include "tools/acctwin/CommandLine.h"
 #include "tools/acctwin/Export.h"

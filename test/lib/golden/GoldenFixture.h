@@ -1,7 +1,7 @@
 // Makes, damages and reads golden files for tests.
 #pragma once
 
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/golden/Reader.h"
 #include "lib/golden/Writer.h"
 

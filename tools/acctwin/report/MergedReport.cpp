@@ -1,7 +1,7 @@
 // Parses the JSON Lines reports that docs/reports.md describes.
 #include "tools/acctwin/report/MergedReport.h"
 
-#include "lib/Error.h"
+#include "lib/base/Error.h"
 #include "lib/report/TextFormat.h"
 
 #include <cmath>

@@ -1,7 +1,7 @@
 // Describes a variable that is checked, and what came of the check.
 #pragma once
 
-#include "lib/report/Finding.h"
+#include "lib/base/Finding.h"
 #include "lib/types/ElementType.h"
 #include "lib/types/Shape.h"
 

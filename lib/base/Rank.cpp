@@ -1,5 +1,5 @@
 // Reads the launcher's variables, so that no MPI library need be linked.
-#include "lib/session/Rank.h"
+#include "lib/base/Rank.h"
 
 #include <charconv>
 #include <cstdlib>

@@ -1,5 +1,5 @@
 // The words for kinds of finding.
-#include "lib/report/Finding.h"
+#include "lib/base/Finding.h"
 
 #include <iterator>
 
