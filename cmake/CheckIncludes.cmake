@@ -8,7 +8,7 @@ foreach(file IN LISTS files)
   file(STRINGS ${file} lines
     REGEX "^ *# *include *[\"<](\\.\\.|compiler-pass|lib|runtime|tools)/")
   foreach(line IN LISTS lines)
-    string(REGEX MATCH "[\"<](([^\">]*)/[^\">]*)" _ "${line}")
+    string(REGEX MATCH "[\"<](([^/]*/[^/]*)[^\">]*)" _ "${line}")
     if(NOT CMAKE_MATCH_2 IN_LIST VISIBLE)
       message(SEND_ERROR "${file} includes ${CMAKE_MATCH_1}, which is not beneath ${FOLDER}")
     endif()

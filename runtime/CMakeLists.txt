@@ -6,19 +6,30 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 find_library(ACCTWIN_LIBOMP omp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-add_library(acctwin-runtime-objects OBJECT ${sources})
-precompile_common_headers(acctwin-runtime-objects)
-target_link_libraries(acctwin-runtime-objects PUBLIC acctwin-lib-settings ${ACCTWIN_LIBOMP})
 # std::stable_sort in libstdc++ 12 calls a function that the same header deprecates.
-target_compile_options(acctwin-runtime-objects PRIVATE -Wno-deprecated-declarations)
+add_compile_options(-Wno-deprecated-declarations)
+
+add_layer(runtime/base USES lib/session)
+add_layer(runtime/site USES runtime/base)
+add_layer(runtime/device USES runtime/site)
+add_layer(runtime/gpu USES runtime/device lib/gpu)
+add_layer(runtime/data USES runtime/device)
+add_layer(runtime/launch USES runtime/data)
+add_layer(runtime/track USES runtime/data)
+add_layer(runtime/twin USES runtime/launch runtime/track)
+add_layer(runtime/trace USES runtime/twin)
+add_layer(runtime/check USES runtime/trace)
+add_layer(runtime/api USES runtime/check runtime/gpu)
+bundle_layers(acctwin-runtime-objects acctwin-lib-settings)
+target_link_libraries(acctwin-runtime-objects INTERFACE ${ACCTWIN_LIBOMP})
+
 set_source_files_properties(gpu/Offload.cpp PROPERTIES
   COMPILE_DEFINITIONS ACCTWIN_LLVM_LIB="${LLVM_LIBRARY_DIR}")
 set_source_files_properties(device/Gangs.cpp PROPERTIES
   COMPILE_OPTIONS -fopenmp SKIP_PRECOMPILE_HEADERS ON)
 if(ACCTWIN_SANITIZE)
   # Unoptimised, tracing takes minutes in the tests of long runs.
-  set_source_files_properties(cause/Tracer.cpp cause/HostWatch.cpp PROPERTIES
+  set_source_files_properties(trace/Tracer.cpp track/HostWatch.cpp PROPERTIES
     COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 

@@ -2,8 +2,8 @@
 #include "runtime/api/Async.h"
 #include "lib/session/Session.h"
 #include "runtime/api/Devices.h"
-#include "runtime/region/Context.h"
-#include "runtime/twin/ReferenceCopy.h"
+#include "runtime/device/Context.h"
+#include "runtime/track/ReferenceCopy.h"
 
 #include <thread>
 
@@ -45,13 +45,13 @@ static void waitFor(Queue &Awaited, Queue *Waiter) {
 }
 
 void waitFor(Environment &Device, int64_t Async, Queue *Waiter) {
-  Device.Order.wait(queueNumber(Async), Step::current().Queue);
+  Device.observer().waited(queueNumber(Async), Step::current().Queue);
   if (Queue *Awaited = queueFor(Device, Async))
     waitFor(*Awaited, Waiter);
 }
 
 void waitForAll(Environment &Device, Queue *Waiter) {
-  Device.Order.wait({}, Step::current().Queue);
+  Device.observer().waited({}, Step::current().Queue);
   for (Queue &Awaited : Device.Activity.all())
     waitFor(Awaited, Waiter);
 }
@@ -74,13 +74,13 @@ struct Target {
   bool test(int Awaited) const {
     // The timeline is kept only where all queues are always idle.
     if (Device)
-      Device->Order.wait(queueNumber(Awaited), Step::NoQueue);
+      Device->observer().waited(queueNumber(Awaited), Step::NoQueue);
     Queue *Tested = Device ? queueFor(*Device, Awaited) : nullptr;
     return !Tested || Tested->isIdle();
   }
   bool testAll() const {
     if (Device)
-      Device->Order.wait({}, Step::NoQueue);
+      Device->observer().waited({}, Step::NoQueue);
     return !Device || Device->Activity.areIdle();
   }
   void wait(int Awaited, int Async = acc_async_sync) const {

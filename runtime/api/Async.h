@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/data/Environment.h"
+#include "runtime/site/Step.h"
 
 namespace acctwin::runtime {
 

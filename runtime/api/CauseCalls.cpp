@@ -1,7 +1,7 @@
 // The calls by which generated code lets the runtime find a fault's cause.
-#include "runtime/cause/HostWatch.h"
-#include "runtime/cause/Tracer.h"
-#include "runtime/region/Context.h"
+#include "runtime/device/Context.h"
+#include "runtime/trace/Tracer.h"
+#include "runtime/track/HostWatch.h"
 #include "runtime/twin/Twin.h"
 
 #include <cerrno>
@@ -12,7 +12,7 @@ using namespace acctwin::runtime;
 uint32_t __acctwin_watched_pages[abi::WatchedPageCount];
 __thread Statement *__acctwin_caller;
 
-static Tracer &tracer() { return *Context::Current->ActiveTwin->Tracing; }
+static Tracer &tracer() { return *Twin::current()->Tracing; }
 
 static Range rangeOf(const void *Begin, uint64_t Size) {
   Address First = addressOf(Begin);
@@ -48,7 +48,7 @@ void __acctwin_trace_leave() { tracer().Loops.leave(); }
 void __acctwin_twin_final(uint64_t Index, const void *Value) {
   const Context &Thread = *Context::Current;
   const auto *Bytes = static_cast<const std::byte *>(Value);
-  Thread.ActiveTwin->FinalValues.push_back(
+  Twin::current()->FinalValues.push_back(
       {Index,
        {Bytes, Bytes + Thread.Call.Owner->What.Uses[Index]->ElementSize}});
 }

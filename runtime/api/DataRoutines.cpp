@@ -1,8 +1,8 @@
 // The routines that do what data clauses do.
 #include "lib/session/Session.h"
 #include "runtime/api/Routine.h"
-#include "runtime/twin/CompareCalls.h"
-#include "runtime/twin/ReferenceCopy.h"
+#include "runtime/check/CompareCalls.h"
+#include "runtime/track/ReferenceCopy.h"
 
 using namespace acctwin;
 using namespace acctwin::runtime;

@@ -2,7 +2,7 @@
 #include "lib/gpu/Survey.h"
 #include "runtime/api/Devices.h"
 #include "runtime/api/Settings.h"
-#include "runtime/region/Context.h"
+#include "runtime/device/Context.h"
 
 using namespace acctwin::runtime;
 

@@ -3,9 +3,9 @@
 #include "lib/session/Session.h"
 #include "runtime/api/Settings.h"
 #include "runtime/data/DataActions.h"
+#include "runtime/device/Context.h"
 #include "runtime/gpu/GpuDevice.h"
-#include "runtime/region/Context.h"
-#include "runtime/twin/ReferenceCopy.h"
+#include "runtime/track/Tracker.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -77,7 +77,11 @@ Environment &Registry::open(acc_device_t Type, int Number) {
     const std::vector<Gpu> &Gpus = gpusOf(Type).Usable;
     auto *Device = new Environment(
         Gpus.empty() ? makeCpuDevice(Number, settings().CpuMemory)
-                     : makeGpuDevice(Gpus[Number]));
+                     : makeGpuDevice(Gpus[Number], {settings().CpuMemory,
+                                                    settings().GpuScratch,
+                                                    keepsReferences()}));
+    if (keepsReferences())
+      Tracker::start(*Device);
     for (Declaration &Declared : Declarations)
       Declared.applyTo(*Device);
     std::atexit(finishQueuesAtExit);
@@ -229,11 +233,8 @@ void keepReferencesOnAllDevices() {
     Locks.emplace_back(Device.Mutex);
     Device.Activity.wait();
   });
+  All.forEachOpen(Tracker::start);
   startKeepingReferences();
-  All.forEachOpen([](Environment &Device) {
-    for (const MappingRef &Mapped : Device.Table.all())
-      Environment::watch(*Mapped);
-  });
 }
 
 } // namespace acctwin::runtime

@@ -4,12 +4,13 @@
 #include "runtime/api/Async.h"
 #include "runtime/api/Devices.h"
 #include "runtime/api/Settings.h"
-#include "runtime/cause/HostWatch.h"
-#include "runtime/device/Stopwatch.h"
-#include "runtime/region/Context.h"
-#include "runtime/region/Region.h"
-#include "runtime/twin/CompareCalls.h"
-#include "runtime/twin/ReferenceCopy.h"
+#include "runtime/base/Stopwatch.h"
+#include "runtime/check/Checker.h"
+#include "runtime/check/CompareCalls.h"
+#include "runtime/device/Context.h"
+#include "runtime/launch/Region.h"
+#include "runtime/track/HostWatch.h"
+#include "runtime/track/ReferenceCopy.h"
 
 #include <fmt/core.h>
 
@@ -52,7 +53,8 @@ void runRegion(const abi::Site &Site, const Invocation &Call) {
   if (!Device) {
     if (Call.What.Launches == 0)
       setDeviceName("host");
-    return runOnHost(Site, Call, "the host is the current device");
+    return runOnHost(Site, Call, "the host is the current device",
+                     launchChecker());
   }
   DataAction Action = schedule(Call, *Device);
   if (Call.What.Compare == abi::CompareMode::All)
@@ -60,10 +62,11 @@ void runRegion(const abi::Site &Site, const Invocation &Call) {
   bool Self = Call.What.has(ClauseKind::Self) &&
               Call.value(ClauseKind::Self).value_or(1);
   if (Call.isEnabled() && !Self)
-    return runOnDevice(Site, Call, Action);
+    return runOnDevice(Site, Call, Action, launchChecker());
   if (Action.On)
     Action.On->wait();
-  runOnHost(Site, Call, "an 'if' or 'self' clause kept it on the host");
+  runOnHost(Site, Call, "an 'if' or 'self' clause kept it on the host",
+            launchChecker());
 }
 
 IfAbsent absence(const Directive &What) {

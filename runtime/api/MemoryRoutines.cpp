@@ -2,7 +2,6 @@
 #include "lib/session/Session.h"
 #include "runtime/api/Routine.h"
 #include "runtime/data/NotPresent.h"
-#include "runtime/twin/ReferenceCopy.h"
 
 #include <fmt/core.h>
 
@@ -31,12 +30,6 @@ BlockRef blockHolding(const Routine &Call, const void *Data, size_t Size) {
   reportFatal({Call.Where, FindingKind::NotPresent, {}, Text});
 }
 
-void noteWritten(Block &Storage, Address Begin, size_t Size) {
-  uint64_t Offset = Begin - Storage.begin();
-  if (Storage.Reference)
-    Storage.Reference->noteWritten({Offset, Offset + Size});
-}
-
 /// Whether there is anything for a device to do.
 bool needsDevice(const Routine &Call, void *To, const void *From, size_t Size) {
   if (Size && (!To || !From))
@@ -54,7 +47,8 @@ void copyToDevice(const Routine &Call, void *To, const void *From,
   if (Call.On)
     Call.On->wait();
   Call.Device->Hardware->copyToDevice(addressOf(To), addressOf(From), Size);
-  noteWritten(*Target, addressOf(To), Size);
+  Call.Device->observer().copied({Target.get(), addressOf(To)},
+                                 {nullptr, addressOf(From)}, Size);
 }
 
 void copyFromDevice(const Routine &Call, void *To, const void *From,
@@ -65,12 +59,8 @@ void copyFromDevice(const Routine &Call, void *To, const void *From,
   submit(Call.On, [=, Device = Call.Device, Held = Source] {
     Device->Hardware->copyToHost(addressOf(To), addressOf(From), Size);
   });
-  // A copy to the data's own place on the host is an `update self`.
-  MappingRef Mapped = Call.Device->Table.findByDevice(addressOf(From));
-  Range Host{addressOf(To), addressOf(To) + Size};
-  if (Source->Reference && Mapped &&
-      Mapped->toHost(addressOf(From)) == Host.Begin)
-    Source->Reference->noteFetched(Mapped->offsetsOf(Host));
+  Call.Device->observer().copied({nullptr, addressOf(To)},
+                                 {Source.get(), addressOf(From)}, Size);
 }
 
 void copyOnDevice(const Routine &Call, void *To, const void *From,
@@ -78,11 +68,12 @@ void copyOnDevice(const Routine &Call, void *To, const void *From,
   if (!needsDevice(Call, To, From, Size))
     return;
   BlockRef Target = blockHolding(Call, To, Size);
-  submit(Call.On, [=, Device = Call.Device, Held = Target,
-                   Source = blockHolding(Call, From, Size)] {
+  BlockRef Source = blockHolding(Call, From, Size);
+  submit(Call.On, [=, Device = Call.Device, Held = std::pair(Target, Source)] {
     Device->Hardware->copyOnDevice(addressOf(To), addressOf(From), Size);
   });
-  noteWritten(*Target, addressOf(To), Size);
+  Call.Device->observer().copied({Target.get(), addressOf(To)},
+                                 {Source.get(), addressOf(From)}, Size);
 }
 
 struct Endpoint {
@@ -122,7 +113,9 @@ void copyBetweenDevices(const char *Name, Endpoint To, Endpoint From,
                                  Source->toDevice(addressOf(From.Data)), Size);
     Receiver->Hardware->copyToDevice(Begin, addressOf(Staged.data()), Size);
   });
-  noteWritten(*Target->Storage, Begin, Size);
+  Receiver->observer().copied(
+      {Target->Storage.get(), Begin},
+      {Source->Storage.get(), Source->toDevice(addressOf(From.Data))}, Size);
 }
 
 } // namespace
@@ -178,7 +171,7 @@ void acc_map_data(const void *Data, void *DeviceData, size_t Size) {
     failMisuse(Call.Where,
                fmt::format("the device memory at {} is mapped to other data",
                            DeviceData));
-  Environment::watch(*Made);
+  Call.Device->observer().mapped(*Made, Contents::Adopted);
 }
 
 void acc_unmap_data(const void *Data) {

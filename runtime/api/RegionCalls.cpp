@@ -20,29 +20,25 @@ const Grid &gangs() {
   return Context::Current ? Context::Current->Call.Gangs : OneGang;
 }
 
-Twin *activeTwin() {
-  return Context::Current ? Context::Current->ActiveTwin : nullptr;
-}
-
 /// Null unless a kernel is running in a device's memory.
 Environment *runningDevice() {
   const Context *Thread = Context::Current;
-  return Thread && Thread->Running == Side::Device ? Thread->Call.Owner->Device
+  return Thread && Thread->Running == Side::Device ? Launch::of(*Thread).Device
                                                    : nullptr;
 }
 
 [[noreturn]] void endTwin(Twin::Ending How, const char *Why) {
-  if (Twin *Run = activeTwin())
+  if (Twin *Run = Twin::current())
     Run->end(How, Why);
   failTool(std::string("a host twin ended outside its region: ") + Why);
 }
 
 Address findGlobal(const Context &Thread, abi::Site &Variable, Range Host) {
-  Launch &Region = *Thread.Call.Owner;
+  Launch &Region = Launch::of(Thread);
   const Global &Used =
       Region.UsedGlobals.find(*Region.Device, directiveOf(Variable), Host);
   return Thread.ActiveTwin && Used.Storage
-             ? Thread.ActiveTwin->reach(Used.Storage, Used.Value)
+             ? Twin::current()->reach(Used.Storage, Used.Value)
              : Used.Value;
 }
 
@@ -82,11 +78,11 @@ void __acctwin_reduce(void *Into, const void *From, uint64_t Count,
 
 // A twin runs alone, and may end while it would hold the lock.
 void __acctwin_lock() {
-  if (!activeTwin())
+  if (!Twin::current())
     AtomicLock.lock();
 }
 void __acctwin_unlock() {
-  if (!activeTwin())
+  if (!Twin::current())
     AtomicLock.unlock();
 }
 
@@ -104,7 +100,7 @@ void *__acctwin_global(abi::Site *Variable, void *Host, uint64_t Size) {
 
 void *__acctwin_private_allocate(uint64_t Size) {
   constexpr uint64_t Alignment = 128;
-  Twin *Run = activeTwin();
+  Twin *Run = Twin::current();
   void *Memory = nullptr;
   if (Run)
     Memory = pointerTo(Run->allocate(Size));
@@ -119,14 +115,14 @@ void *__acctwin_private_allocate(uint64_t Size) {
 }
 
 void __acctwin_private_free(void *Memory) {
-  if (Twin *Run = activeTwin())
+  if (Twin *Run = Twin::current())
     Run->release(addressOf(Memory));
   else
     std::free(Memory);
 }
 
 void *__acctwin_malloc(size_t Size) {
-  if (Twin *Run = activeTwin())
+  if (Twin *Run = Twin::current())
     return pointerTo(Run->allocate(Size));
   Environment *Device = runningDevice();
   if (!Device)
@@ -144,12 +140,12 @@ void *__acctwin_calloc(size_t Count, size_t Size) {
 }
 
 void __acctwin_free(void *Memory) {
-  if (Twin *Run = activeTwin())
+  if (Twin *Run = Twin::current())
     return Run->release(addressOf(Memory));
   Environment *Device = runningDevice();
   if (!Device || !Memory)
     return std::free(Memory);
-  const Launch &Region = *Context::Current->Call.Owner;
+  const Launch &Region = Launch::of(*Context::Current);
   BlockRef Storage = Device->Memory.findOwned(addressOf(Memory));
   if (!Storage)
     reportFatal({Region.place(),
@@ -163,13 +159,13 @@ void __acctwin_free(void *Memory) {
 }
 
 void *__acctwin_twin_pointer(void *Loaded, const char *Type) {
-  Twin *Run = activeTwin();
+  Twin *Run = Twin::current();
   return Run ? pointerTo(Run->translate(addressOf(Loaded), Type)) : Loaded;
 }
 
 void __acctwin_twin_rounding(int64_t Reduction, bool IsProduct,
                              const abi::Rounding *Seen) {
-  Twin *Run = activeTwin();
+  Twin *Run = Twin::current();
   if (Run && IsProduct)
     Run->Rounding.addProduct(Reduction, *Seen);
   else if (Run)
@@ -177,7 +173,7 @@ void __acctwin_twin_rounding(int64_t Reduction, bool IsProduct,
 }
 
 void __acctwin_twin_atomic_sum(double Unit, double Result) {
-  if (Twin *Run = activeTwin())
+  if (Twin *Run = Twin::current())
     Run->Rounding.addAtomicSum(Unit, Result);
 }
 

@@ -4,7 +4,7 @@
 #include "runtime/api/Async.h"
 #include "runtime/api/Devices.h"
 #include "runtime/data/DataActions.h"
-#include "runtime/region/Context.h"
+#include "runtime/device/Context.h"
 
 namespace acctwin::runtime {
 

@@ -1,8 +1,6 @@
 // Allocates, finds and frees blocks of device memory.
 #include "runtime/data/Block.h"
 #include "lib/session/Session.h"
-#include "runtime/cause/History.h"
-#include "runtime/twin/ReferenceCopy.h"
 
 #include <algorithm>
 #include <mutex>
@@ -12,7 +10,10 @@ namespace acctwin::runtime {
 Block::Block(DeviceMemory &Owner, Range Memory, Address Origin, uint64_t Serial)
     : Owner(Owner), Memory(Memory), Origin(Origin), Serial(Serial) {}
 
-Block::~Block() { Owner.forget(*this); }
+Block::~Block() {
+  Notes.reset();
+  Owner.forget(*this);
+}
 
 bool Block::isOverrun() const { return Owner.Hardware.isOverrun(Memory); }
 
@@ -34,7 +35,7 @@ Address Block::read(Range Part) {
   MirroredAt = Hardware.writeCount();
   Hardware.copyChangesToHost(Start + Part.Begin, begin() + Part.Begin,
                              Part.size(),
-                             Reference ? Reference->begin() + Part.Begin : 0);
+                             Notes ? Notes->likelyValues() + Part.Begin : 0);
   return Start;
 }
 

@@ -1,7 +1,7 @@
 // Allocations of device memory, and the index that finds them by address.
 #pragma once
 
-#include "runtime/data/IntervalMap.h"
+#include "runtime/base/IntervalMap.h"
 #include "runtime/device/Device.h"
 #include "runtime/site/Label.h"
 
@@ -11,8 +11,14 @@
 namespace acctwin::runtime {
 
 class DeviceMemory;
-class ReferenceCopy;
-struct History;
+
+/// What the device's observer keeps about a block.
+class BlockNotes {
+public:
+  virtual ~BlockNotes() = default;
+  /// Host memory that probably holds the block's values, or 0.
+  virtual Address likelyValues() const = 0;
+};
 
 /// One allocation. Queued work shares it, so it may outlive its mappings. Its
 /// environment's lock guards the public fields.
@@ -45,8 +51,7 @@ public:
   /// The program has its address, so a library may write it at any time.
   bool Exposed = false;
   bool Queued = false; ///< Async work may still be using it.
-  std::unique_ptr<ReferenceCopy> Reference; ///< Null until a twin needs it.
-  std::unique_ptr<History> Past;            ///< Null unless causes are found.
+  std::unique_ptr<BlockNotes> Notes;
 
 private:
   friend class DeviceMemory;

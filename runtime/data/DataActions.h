@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/data/Requests.h"
+#include "runtime/site/Step.h"
 
 namespace acctwin::runtime {
 

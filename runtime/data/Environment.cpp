@@ -1,14 +1,12 @@
 // Makes, moves and attaches the data of one device.
 #include "runtime/data/Environment.h"
 #include "lib/session/Session.h"
-#include "runtime/cause/History.h"
+#include "runtime/base/PointerFields.h"
+#include "runtime/base/Segments.h"
+#include "runtime/base/Stopwatch.h"
 #include "runtime/data/NotPresent.h"
-#include "runtime/data/PointerFields.h"
-#include "runtime/data/Segments.h"
-#include "runtime/device/Stopwatch.h"
-#include "runtime/region/Context.h"
-#include "runtime/region/Faults.h"
-#include "runtime/twin/ReferenceCopy.h"
+#include "runtime/device/Context.h"
+#include "runtime/device/Signals.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -63,23 +61,21 @@ MappingRef Environment::makeCopy(const Span &Data, Contents Start,
   Storage->Spelling = Data.Spelling;
   auto Made = std::make_shared<Mapping>(
       Mapping{Data.Host, Data.Origin, Storage->begin(), Storage, Where});
-  ReadingSection Guard(Data, Where);
+  FaultGuard Guard(Data.Host,
+                   [&](Address At) { failBeyondHost(Data, At, Where); });
   if (Start == Contents::FromHost)
     send(*Made, Data.Host, On);
   else
     Hardware->fill(
         Storage->memory(),
         Start == Contents::Zero ? 0 : unwrittenPattern(*Data.Spelling.Type));
-  watch(*Made);
-  if (Storage->Reference && Start == Contents::Unwritten)
-    Storage->Reference->markUnwritten(Made->offsetsOf(Data.Host));
+  observer().mapped(*Made, Start);
   return Made;
 }
 
-void Environment::watch(const Mapping &Mapped) {
-  if (keepsReferences())
-    ReferenceCopy::of(*Mapped.Storage)
-        .watch(Mapped.Host.Begin, Mapped.offsetsOf(Mapped.Host));
+DataObserver &Environment::nobody() {
+  static auto &Only = *new DataObserver;
+  return Only;
 }
 
 void Environment::unmap(const Mapping &Mapped) {
@@ -89,9 +85,7 @@ void Environment::unmap(const Mapping &Mapped) {
     HasQueuedKernels = false;
   }
   if (Table.find(Mapped.Host.Begin).get() == &Mapped)
-    noteUnmap(*this, Mapped);
-  if (Mapped.Storage->Reference)
-    Mapped.Storage->Reference->unwatch(Mapped.Host.Begin);
+    observer().unmapping(Mapped);
   Table.erase(Mapped);
 }
 
@@ -117,17 +111,16 @@ MappingRef Environment::findWhole(const Span &Data, const Place &Where) const {
 void Environment::send(Mapping &Mapped, Range Part, Queue *On) {
   if (On)
     On->wait();
-  noteSend(*this, Mapped, Part);
+  observer().sending(Mapped, Part);
   Stopwatch Timer(Phase::Transfer, Part.size());
   Hardware->copyToDevice(Mapped.toDevice(Part.Begin), Part.Begin, Part.size());
   Mapped.Attachments.erase(Mapped.Attachments.lower_bound(Part.Begin),
                            Mapped.Attachments.lower_bound(Part.End));
-  if (Mapped.Storage->Reference)
-    Mapped.Storage->Reference->noteWritten(Mapped.offsetsOf(Part));
+  observer().sent(Mapped, Part);
 }
 
 void Environment::fetch(const Mapping &Mapped, Range Part, Queue *On) {
-  noteFetch(*this, Mapped, Part);
+  observer().fetching(Mapped, Part);
   std::vector<std::pair<Address, Address>> Attached;
   for (auto It = Mapped.Attachments.lower_bound(Part.Begin);
        It != Mapped.Attachments.end() &&
@@ -150,8 +143,7 @@ void Environment::fetch(const Mapping &Mapped, Range Part, Queue *On) {
     }
     Hardware->copyToHost(Next, Next + Shift, Part.End - Next);
   });
-  if (Mapped.Storage->Reference)
-    Mapped.Storage->Reference->noteFetched(Mapped.offsetsOf(Part));
+  observer().fetched(Mapped, Part);
 }
 
 void Environment::setPointer(const Mapping &Parent, Address Holder,
@@ -160,9 +152,7 @@ void Environment::setPointer(const Mapping &Parent, Address Holder,
          [this, Storage = Parent.Storage, Value, To = Parent.toDevice(Holder)] {
            Hardware->copyToDevice(To, addressOf(&Value), sizeof Value);
          });
-  if (Parent.Storage->Reference)
-    Parent.Storage->Reference->noteWritten(
-        Parent.offsetsOf({Holder, Holder + sizeof Value}));
+  observer().pointerSet(Parent, {Holder, Holder + sizeof Value});
 }
 
 void Environment::attachIn(Mapping &Parent, Address Holder,

@@ -1,16 +1,14 @@
 // One device, with its memory, present table and queues.
 #pragma once
 
-#include "runtime/cause/Timeline.h"
+#include "runtime/data/DataObserver.h"
 #include "runtime/data/PresentTable.h"
 #include "runtime/device/Queues.h"
 #include "runtime/site/Span.h"
 
 namespace acctwin::runtime {
 
-enum class Contents : uint8_t { Unwritten, Zero, FromHost };
-
-/// The actions of OpenACC 3.3, 2.7.2, which also keep reference copies in step.
+/// The actions of OpenACC 3.3, 2.7.2, which it tells its observer of.
 ///
 /// Callers hold Mutex. Tables change at once, while data moves on the queue
 /// that is given, or at once if that is null. Ranges are host addresses.
@@ -23,8 +21,7 @@ public:
   /// device, ends the run with status 2.
   MappingRef makeCopy(const Span &Data, Contents Start, const Place &Where,
                       Queue *On);
-  /// Starts to keep a reference copy of \p Mapped, if the process keeps any.
-  static void watch(const Mapping &Mapped);
+
   void unmap(const Mapping &Mapped);
 
   /// Comes before each use of \p Storage. Work that is done at once first waits
@@ -58,13 +55,15 @@ public:
   DeviceMemory Memory;
   PresentTable Table;
   Queues Activity;
-  Timeline Order{*this};
-  std::atomic<bool> IsWatched = false; ///< By host code; see HostWatch.h.
+
   std::mutex Mutex;
-  /// Counts launches that may have written blocks with no twin to say which.
-  uint64_t UnseenWrites = 0;
+
   bool HasLaunched = false;
   bool HasQueuedKernels = false;
+
+  DataObserver &observer() const { return *Observer; }
+  /// \p Added must live for ever.
+  void setObserver(DataObserver &Added) { Observer = &Added; }
 
 private:
   [[noreturn]] void failForMemory(const Span &Data, const Place &Where) const;
@@ -74,6 +73,9 @@ private:
                   Queue *On);
   void lowerAttachment(Address Holder, uint64_t By, Queue *On);
 
+  static DataObserver &nobody();
+
+  std::atomic<DataObserver *> Observer = &nobody();
   bool AllQueued = false;
 };
 

@@ -1,7 +1,7 @@
 // Which host memory has a copy on one device (OpenACC 3.3, 2.6.7).
 #pragma once
 
-#include "runtime/data/IntervalMap.h"
+#include "runtime/base/IntervalMap.h"
 #include "runtime/data/Mapping.h"
 
 #include <atomic>

@@ -1,7 +1,7 @@
 // Memory for code that may run off the end of its arrays.
 #pragma once
 
-#include "runtime/Address.h"
+#include "runtime/base/Address.h"
 
 #include <array>
 #include <deque>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "acctwin/abi/Runtime.h"
-#include "runtime/Address.h"
+#include "runtime/base/Address.h"
 
 #include <array>
 #include <functional>
@@ -11,7 +11,7 @@
 
 namespace acctwin::runtime {
 
-class Launch;
+class RunningRegion;
 
 /// Repeated in memory that nothing has written. It is a NaN in every floating
 /// type, and no valid pointer. As a double it is a signalling NaN, so a value
@@ -33,7 +33,7 @@ struct KernelCall {
   void *const *Arguments = nullptr;
   Grid Gangs;
   Grid Forks; ///< For each parallel nest of a `kernels` region.
-  Launch *Owner = nullptr;
+  RunningRegion *Owner = nullptr;
   /// Work that the device may do, once, on the calling thread while other
   /// threads run gangs.
   const std::function<void()> *Meanwhile = nullptr;

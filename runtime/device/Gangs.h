@@ -1,7 +1,7 @@
 // Runs a kernel's gangs on the host's cores.
 #pragma once
 
-#include "runtime/region/Context.h"
+#include "runtime/device/Context.h"
 
 namespace acctwin::runtime {
 

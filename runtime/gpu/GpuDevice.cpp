@@ -1,10 +1,8 @@
 // A GPU, through libomptarget.
 #include "runtime/gpu/GpuDevice.h"
 #include "lib/session/Session.h"
-#include "runtime/api/Settings.h"
 #include "runtime/gpu/Launcher.h"
 #include "runtime/gpu/library/Checksum.h"
-#include "runtime/twin/ReferenceCopy.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -48,10 +46,11 @@ std::array<Range, 2> marginsOf(Range Memory) {
 
 class GpuDevice final : public Device {
 public:
-  explicit GpuDevice(const Gpu &Hardware)
+  GpuDevice(const Gpu &Hardware, const GpuSettings &Chosen)
       : Hardware(Hardware), Name(nameOf(Hardware)),
-        Limit(isFibers() ? settings().CpuMemory : Hardware.Found.Memory),
-        HasRedzones(isFibers() || keepsReferences()) {}
+        Limit(isFibers() ? Chosen.FiberMemory : Hardware.Found.Memory),
+        HasRedzones(isFibers() || Chosen.FindsOverruns),
+        Kernels(Hardware, Name, Memory, Chosen.Scratch) {}
 
   const std::string &name() const override { return Name; }
   uint64_t totalMemory() const override { return Limit; }
@@ -102,7 +101,7 @@ private:
   std::atomic<uint64_t> Used = 0;
   std::atomic<uint64_t> Writes = 0;
   GpuMemory Memory{Hardware, Name};
-  Launcher Kernels{Hardware, Name, Memory};
+  Launcher Kernels;
 
   std::mutex ChecksumsMutex;
   GpuMemory::Buffer Checksums;
@@ -200,8 +199,9 @@ void GpuDevice::copyChangesToHost(Address To, Address From, uint64_t Size,
 
 } // namespace
 
-std::unique_ptr<Device> makeGpuDevice(const Gpu &Hardware) {
-  return std::make_unique<GpuDevice>(Hardware);
+std::unique_ptr<Device> makeGpuDevice(const Gpu &Hardware,
+                                      const GpuSettings &Chosen) {
+  return std::make_unique<GpuDevice>(Hardware, Chosen);
 }
 
 } // namespace acctwin::runtime

@@ -1,7 +1,7 @@
 // Allocates and copies a GPU's memory.
 #include "runtime/gpu/GpuMemory.h"
 #include "lib/session/Session.h"
-#include "runtime/data/Segments.h"
+#include "runtime/base/Segments.h"
 
 #include <dlfcn.h>
 #include <fmt/core.h>

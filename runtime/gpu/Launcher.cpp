@@ -1,10 +1,9 @@
 // Launches kernels on one GPU.
 #include "runtime/gpu/Launcher.h"
 #include "lib/session/Session.h"
-#include "runtime/api/Settings.h"
+#include "runtime/device/Context.h"
+#include "runtime/device/RunningRegion.h"
 #include "runtime/gpu/Messages.h"
-#include "runtime/region/Context.h"
-#include "runtime/region/Launch.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -30,13 +29,13 @@ template <class Target> void point(Target *&Pointer, Address To) {
   Pointer = reinterpret_cast<Target *>(To);
 }
 
-[[noreturn]] void failAt(const Launch &Region, const std::string &Text) {
+[[noreturn]] void failAt(const RunningRegion &Region, const std::string &Text) {
   failTool(fmt::format("{}:{}: {}", Region.What.File, Region.What.Line, Text));
 }
 
 } // namespace
 
-const GpuRegionCode &Launcher::findCode(const Launch &Region) {
+const GpuRegionCode &Launcher::findCode(const RunningRegion &Region) {
   const abi::GpuRegion *Own = Region.Site.Gpu;
   if (!Own || !Own->Unit->Program)
     failAt(Region,
@@ -53,7 +52,7 @@ const GpuRegionCode &Launcher::findCode(const Launch &Region) {
 }
 
 /// Making a global's copy may launch a kernel, so the caller holds no lock.
-std::vector<Address> Launcher::findGlobals(Launch &Region,
+std::vector<Address> Launcher::findGlobals(RunningRegion &Region,
                                            const GpuRegionCode &Code) {
   std::vector<Address> Slots;
   const abi::GpuUnit *Own = Region.Site.Gpu->Unit;
@@ -63,10 +62,8 @@ std::vector<Address> Launcher::findGlobals(Launch &Region,
             ->Globals[Each.Index];
     Address Host = addressOf(Wanted.Host), Value = Host;
     if (Wanted.Variable)
-      Value = Region.UsedGlobals
-                  .find(*Region.Device, directiveOf(*Wanted.Variable),
-                        {Host, Host + Wanted.Size})
-                  .Value;
+      Value = Region.findGlobal(directiveOf(*Wanted.Variable),
+                                {Host, Host + Wanted.Size});
     Slots.resize(std::max<size_t>(Slots.size(), Each.Slot + 1));
     Slots[Each.Slot] = Value == Host ? Memory.translateConstant(Host) : Value;
   }
@@ -93,9 +90,10 @@ Launcher::Packet Launcher::startPacket(uint64_t Size) {
 
 /// Lays out the arguments, the pointers that they point to, the globals and the
 /// snapshots.
-Launcher::Packet Launcher::pack(const Launch &Region,
+Launcher::Packet Launcher::pack(const RunningRegion &Region,
                                 const std::vector<Address> &Globals) {
-  size_t Count = Region.Bindings.size();
+  std::vector<KernelArgument> Given = Region.arguments();
+  size_t Count = Given.size();
   std::vector<Address> Words(2 * Count);
   Words.insert(Words.end(), Globals.begin(), Globals.end());
   uint64_t WordBytes = Words.size() * sizeof(Address);
@@ -106,11 +104,11 @@ Launcher::Packet Launcher::pack(const Launch &Region,
   Copies += (Snapshots.Begin - Copies) % GpuMemory::Margin;
 
   for (size_t I = 0; I < Count; ++I) {
-    const Binding &Bound = Region.Bindings[I];
+    const KernelArgument &Bound = Given[I];
     Address Value = Bound.Value;
-    if (!Bound.Snapshot.empty())
+    if (Bound.PointsInto == KernelArgument::Memory::Snapshots)
       Value += Copies - Snapshots.Begin;
-    else if (!Bound.Storage && Value)
+    else if (Bound.PointsInto == KernelArgument::Memory::Other && Value)
       Value = Memory.translateConstant(Value);
     Words[Count + I] = Value;
     Words[I] = Bound.Indirect ? First + ((Count + I) * sizeof(Address)) : Value;
@@ -128,7 +126,7 @@ Launcher::Packet Launcher::pack(const Launch &Region,
   return Made;
 }
 
-Grid Launcher::gridFor(const Launch &Region, Grid Asked) const {
+Grid Launcher::gridFor(const RunningRegion &Region, Grid Asked) const {
   if (Hardware.Type != acc_device_cpu && Asked.size() > 1 &&
       !Region.What.has(ClauseKind::NumGangs))
     Asked.Counts[0] = MostBlocks;
@@ -163,7 +161,8 @@ bool Launcher::run(Packet &Sent, const GpuKernel &Kernel, const Grid &Gangs) {
 }
 
 /// Prints the kernel's output, and ends the run if the kernel stopped.
-void Launcher::finish(const Launch &Region, const GpuLaunch &Result, bool Ran) {
+void Launcher::finish(const RunningRegion &Region, const GpuLaunch &Result,
+                      bool Ran) {
   if (!Ran)
     reportFatal(
         {Region.place(),
@@ -199,7 +198,7 @@ void Launcher::finish(const Launch &Region, const GpuLaunch &Result, bool Ran) {
 /// A `kernels` region alternates between its own kernel and its nests.
 void Launcher::runSteps(const KernelCall &Call, const GpuRegionCode &Code,
                         Packet &Sent) {
-  const Launch &Region = *Call.Owner;
+  const RunningRegion &Region = *Call.Owner;
   GpuLaunch &Header = Sent.Header;
   auto CheckAllocations = [&](int64_t Before) {
     if (Header.Allocations > Before)
@@ -233,7 +232,7 @@ void Launcher::runRegion(const KernelCall &Call) {
   std::scoped_lock Lock(Mutex);
   Packet Sent = pack(*Call.Owner, Globals);
   uint64_t Size = std::ranges::any_of(Code.Kernels, &GpuKernel::NeedsScratch)
-                      ? settings().GpuScratch
+                      ? MostScratch
                       : SmallScratch;
   Sent.Header.ScratchSize = Size;
   point(Sent.Header.Scratch,

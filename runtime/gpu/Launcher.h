@@ -12,8 +12,10 @@ namespace acctwin::runtime {
 /// Thread-safe. One kernel runs at a time, since all share the buffers.
 class Launcher {
 public:
-  Launcher(const Gpu &Hardware, const std::string &Name, GpuMemory &Memory)
-      : Hardware(Hardware), Name(Name), Memory(Memory) {}
+  Launcher(const Gpu &Hardware, const std::string &Name, GpuMemory &Memory,
+           uint64_t MostScratch)
+      : Hardware(Hardware), Name(Name), Memory(Memory),
+        MostScratch(MostScratch) {}
 
   void runRegion(const KernelCall &Call);
   /// Runs one of the kernels that serve the runtime, which takes \p Values.
@@ -30,19 +32,22 @@ private:
     std::string Failure;
   };
 
-  const GpuRegionCode &findCode(const Launch &Region);
-  std::vector<Address> findGlobals(Launch &Region, const GpuRegionCode &Code);
+  const GpuRegionCode &findCode(const RunningRegion &Region);
+  std::vector<Address> findGlobals(RunningRegion &Region,
+                                   const GpuRegionCode &Code);
   Packet startPacket(uint64_t Size);
-  Packet pack(const Launch &Region, const std::vector<Address> &Globals);
-  Grid gridFor(const Launch &Region, Grid Asked) const;
+  Packet pack(const RunningRegion &Region, const std::vector<Address> &Globals);
+  Grid gridFor(const RunningRegion &Region, Grid Asked) const;
   bool run(Packet &Sent, const GpuKernel &Kernel, const Grid &Gangs);
-  void finish(const Launch &Region, const abi::GpuLaunch &Result, bool Ran);
+  void finish(const RunningRegion &Region, const abi::GpuLaunch &Result,
+              bool Ran);
   void runSteps(const KernelCall &Call, const GpuRegionCode &Code,
                 Packet &Sent);
 
   const Gpu &Hardware;
   const std::string &Name;
   GpuMemory &Memory;
+  uint64_t MostScratch;
   std::mutex Mutex;
   std::set<const abi::GpuProgram *> Prepared;
   GpuMemory::Buffer Control, Frame, Scratch, Output, Tree;

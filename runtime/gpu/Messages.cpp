@@ -1,8 +1,8 @@
 // Prints what a GPU kernel asked to print.
 #include "runtime/gpu/Messages.h"
 #include "acctwin/abi/GpuLaunch.h"
+#include "runtime/base/Poison.h"
 #include "runtime/gpu/library/Format.h"
-#include "runtime/region/Poison.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "acctwin/abi/Gpu.h"
-#include "runtime/Address.h"
+#include "runtime/base/Address.h"
 
 #include <span>
 #include <string>

@@ -5,7 +5,7 @@
 #include "acctwin/abi/Vocabulary.h"
 #include "lib/base/Finding.h"
 #include "lib/types/ElementType.h"
-#include "runtime/Address.h"
+#include "runtime/base/Address.h"
 
 #include <atomic>
 #include <mutex>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/types/Variable.h"
-#include "runtime/Address.h"
+#include "runtime/base/Address.h"
 
 namespace acctwin::runtime {
 

@@ -3,7 +3,7 @@
 #include "lib/compare/QuietArithmetic.h"
 #include "lib/compare/Scale.h"
 #include "lib/session/Session.h"
-#include "runtime/twin/ReferenceCopy.h"
+#include "runtime/track/ReferenceCopy.h"
 
 #include <cfloat>
 
@@ -17,7 +17,7 @@ Cancellation::Cancellation(const Launch &Region) {
   if (!Region.What.DeviceFma && Region.Device->Hardware->isReadInPlace())
     return;
   for (const Binding &Bound : Region.Bindings) {
-    if (!Bound.Use->AddedTo || !Bound.Storage || !Bound.Storage->Reference)
+    if (!Bound.Use->AddedTo || !Bound.Storage || !Bound.Storage->Notes)
       continue;
     const Block &Storage = *Bound.Storage;
     const ElementType &Type = *Storage.Spelling.Type;
@@ -31,7 +31,7 @@ Cancellation::Cancellation(const Launch &Region) {
     Scale Before({.NormIgnoresFill = true});
     Before.addSample(
         options().Simd, Run,
-        static_cast<const std::byte *>(pointerTo(Storage.Reference->begin())),
+        static_cast<const std::byte *>(pointerTo(referenceOf(Storage).begin())),
         Storage.size() / Type.size());
     Limits.emplace_back(
         &Storage, Before.largest() * Epsilons *

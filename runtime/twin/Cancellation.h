@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/compare/Tolerance.h"
-#include "runtime/region/Launch.h"
+#include "runtime/launch/Launch.h"
 
 namespace acctwin::runtime {
 

@@ -1,7 +1,7 @@
 // What a launch may have written, spelt as the region spells it.
 #pragma once
 
-#include "runtime/region/Launch.h"
+#include "runtime/launch/Launch.h"
 #include "runtime/twin/Rounding.h"
 
 namespace acctwin::runtime {

@@ -3,7 +3,7 @@
 // was lent. With neither, the two share nothing.
 #include "runtime/twin/Overlap.h"
 #include "runtime/device/Gangs.h"
-#include "runtime/twin/ReferenceCopy.h"
+#include "runtime/track/ReferenceCopy.h"
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ bool runTwinAndPerhapsKernel(Launch &Region, Twin &Run) {
   if (Run.ending() != Twin::Ending::Finished)
     return false;
   bool Together = std::ranges::none_of(Run.Touched, [](const BlockRef &Each) {
-    return Each->Reference->hasLentAny();
+    return referenceOf(*Each).hasLentAny();
   });
   if (Together)
     Region.runKernel(&RunTwin);

@@ -1,12 +1,13 @@
 // Gives a twin its memory, and catches its early ends.
 #include "runtime/twin/Twin.h"
-#include "runtime/cause/History.h"
-#include "runtime/data/PointerFields.h"
+#include "runtime/base/PointerFields.h"
+#include "runtime/base/Poison.h"
+#include "runtime/base/Stopwatch.h"
 #include "runtime/device/Arena.h"
-#include "runtime/device/Stopwatch.h"
-#include "runtime/region/Context.h"
-#include "runtime/region/Poison.h"
-#include "runtime/twin/ReferenceCopy.h"
+#include "runtime/device/Context.h"
+#include "runtime/track/History.h"
+#include "runtime/track/ReferenceCopy.h"
+#include "runtime/track/Tracker.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -67,7 +68,7 @@ void Twin::run(abi::RegionFunction Code) {
 
 void Twin::checkOverruns() const {
   for (const BlockRef &Storage : Touched)
-    if (Storage->Reference->isOverrun())
+    if (referenceOf(*Storage).isOverrun())
       Region.failOverrun(*Storage);
 }
 
@@ -92,7 +93,7 @@ Address Twin::touch(const BlockRef &Storage, Address Pointer) {
     Touched.push_back(Storage);
     noteUse(*Storage);
     ReadingHost = true;
-    Reference.catchUp(Region.Device->UnseenWrites);
+    Reference.catchUp(Tracker::of(*Region.Device).UnseenWrites);
     Reference.lendHostValues();
     ReadingHost = false;
     if (OnArrival)
@@ -195,7 +196,7 @@ std::string Twin::nameOfPointer(Address Pointer) const {
     });
   };
   for (const BlockRef &Storage : Touched) {
-    Address Begin = Storage->Reference->begin();
+    Address Begin = referenceOf(*Storage).begin();
     Search(Storage->Spelling.Name, *Storage->Spelling.Type,
            {Begin, Begin + Storage->size()});
   }

@@ -1,7 +1,7 @@
 // Runs a region's host twin on the reference copies.
 #pragma once
 
-#include "runtime/region/Launch.h"
+#include "runtime/launch/Launch.h"
 #include "runtime/twin/Rounding.h"
 
 #include <csetjmp>
@@ -12,11 +12,17 @@ namespace acctwin::runtime {
 class Tracer;
 
 /// The runs of one launch's twins, on the thread that holds the device's lock.
-class Twin {
+class Twin final : public StandIn {
 public:
   enum class Ending : uint8_t { Finished, Skipped, Stopped, Crashed };
 
   explicit Twin(Launch &Region) : Region(Region) {}
+
+  /// The twin that this thread is running, or null.
+  static Twin *current() {
+    return Context::Current ? static_cast<Twin *>(Context::Current->ActiveTwin)
+                            : nullptr;
+  }
 
   /// Lends the host's unsent values to each block that the twin comes to, and
   /// leaves the caller to take them back. A write outside a section is fatal.
@@ -45,16 +51,17 @@ public:
   /// Ignores memory that is not from allocate(), which the kernel will free.
   void release(Address Memory);
   [[noreturn]] void end(Ending How, const char *Why);
-  [[noreturn]] void crash(int Signal);
+  [[noreturn]] void crash(int Signal) override;
+  [[noreturn]] void overflowStack() override {
+    end(Ending::Skipped, "the host twin ran out of stack");
+  }
 
   bool isOnStack(Address Pointer) const;
   /// The block whose reference \p Pointer indexes from outside, or null.
   const Block *blockWithOrigin(Address Pointer) const;
 
-  /// The last few pointers that translate() poisoned; 0 in unused places.
-  std::span<const Address> poisonedLoads() const { return Poisoned; }
-  /// The field that holds \p Pointer, such as "f.values", if one does.
-  std::string nameOfPointer(Address Pointer) const;
+  std::span<const Address> poisonedLoads() const override { return Poisoned; }
+  std::string nameOfPointer(Address Pointer) const override;
 
   std::vector<BlockRef> Touched;
   /// Those among Touched that it came to through data or as globals.

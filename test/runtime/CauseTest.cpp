@@ -1,6 +1,6 @@
 // Tests the parts of a trace: byte sets, shadows, and the order of iterations.
-#include "runtime/cause/ByteSet.h"
-#include "runtime/cause/Nesting.h"
+#include "runtime/base/ByteSet.h"
+#include "runtime/trace/Nesting.h"
 
 #include <gtest/gtest.h>
 #include <random>

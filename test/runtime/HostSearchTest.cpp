@@ -1,5 +1,5 @@
 // Tests that the kernel's log of writes hides no change of the host's.
-#include "runtime/twin/HostSearch.h"
+#include "runtime/track/HostSearch.h"
 
 #include <gtest/gtest.h>
 #include <random>

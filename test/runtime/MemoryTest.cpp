@@ -1,6 +1,6 @@
 // Tests the CPU device's memory, and poisoned pointers.
+#include "runtime/base/Poison.h"
 #include "runtime/data/Block.h"
-#include "runtime/region/Poison.h"
 
 #include <cmath>
 #include <gtest/gtest.h>

@@ -1,5 +1,5 @@
 // Tests what a reference copy holds at each step of a launch.
-#include "runtime/twin/ReferenceCopy.h"
+#include "runtime/track/ReferenceCopy.h"
 #include "runtime/twin/Rounding.h"
 
 #include <gtest/gtest.h>

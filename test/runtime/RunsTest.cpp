@@ -1,5 +1,5 @@
 // Tests sets of bytes and the search for differences, against bit sets.
-#include "runtime/twin/Runs.h"
+#include "runtime/base/Runs.h"
 
 #include <bitset>
 #include <gtest/gtest.h>

@@ -1,0 +1,51 @@
+// Sets of bytes within a block, and the search for those that differ.
+#pragma once
+
+#include "lib/types/ElementType.h"
+#include "runtime/base/Address.h"
+
+namespace acctwin::runtime {
+
+/// Offsets, held as sorted ranges that neither overlap nor touch.
+class Runs {
+public:
+  Runs() = default;
+  explicit Runs(Range Only) { append(Only); }
+
+  auto begin() const { return Items.begin(); }
+  auto end() const { return Items.end(); }
+  bool empty() const { return Items.empty(); }
+  /// The least range that holds them all.
+  Range extent() const {
+    return empty() ? Range() : Range{Items.front().Begin, Items.back().End};
+  }
+
+  bool operator==(const Runs &) const = default;
+
+  // These take logarithmic time, beside that of the result.
+  bool overlaps(Range Part) const;
+  bool contains(Range Part) const;
+  Runs within(Range Part) const;
+
+  /// \p Added must not start before the last run does.
+  void append(Range Added);
+  void add(const Runs &Other);
+  void remove(Range Removed);
+  void remove(const Runs &Other);
+  /// Keeps only what is also in \p Other.
+  void keep(const Runs &Other);
+
+  /// Copies these bytes from the buffer at \p From to the buffer at \p To.
+  void copy(Address To, Address From) const;
+
+private:
+  std::vector<Range> Items;
+};
+
+/// The scalars among \p Within whose bytes differ between the arrays of \p Type
+/// at \p Left and \p Right. Half of a number is never a change, so each is
+/// given whole, as far as \p Within holds it.
+Runs findDifferences(Address Left, Address Right, const Runs &Within,
+                     const ElementType &Type);
+
+} // namespace acctwin::runtime

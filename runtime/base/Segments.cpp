@@ -1,0 +1,50 @@
+// Searches the program headers of the loaded objects.
+#include "runtime/base/Segments.h"
+
+#include <link.h>
+#include <span>
+
+namespace acctwin::runtime {
+
+static int searchObject(dl_phdr_info *Object, size_t, void *Pointer) {
+  Segment Found = Segment::None;
+  for (size_t I = 0; I < Object->dlpi_phnum; ++I) {
+    const auto &Header = Object->dlpi_phdr[I];
+    if (addressOf(Pointer) - Object->dlpi_addr - Header.p_vaddr >=
+        Header.p_memsz)
+      continue;
+    if (Header.p_type == PT_GNU_RELRO ||
+        (Header.p_type == PT_LOAD && !(Header.p_flags & PF_W)))
+      return static_cast<int>(Segment::Constant);
+    if (Header.p_type == PT_LOAD)
+      Found = Segment::Variables;
+  }
+  return static_cast<int>(Found);
+}
+
+Segment segmentOf(Address Pointer) {
+  return static_cast<Segment>(
+      dl_iterate_phdr(searchObject, pointerTo(Pointer)));
+}
+
+Range constantDataAround(Address Pointer) {
+  auto Search = [](dl_phdr_info *Object, size_t, void *Given) {
+    Range &Wanted = *static_cast<Range *>(Given);
+    for (const auto &Header :
+         std::span(Object->dlpi_phdr, Object->dlpi_phnum)) {
+      Address Begin = Object->dlpi_addr + Header.p_vaddr;
+      if (Wanted.Begin - Begin < Header.p_memsz &&
+          (Header.p_type == PT_GNU_RELRO ||
+           (Header.p_type == PT_LOAD && Header.p_flags == PF_R))) {
+        Wanted = {Begin, Begin + Header.p_memsz};
+        return 1;
+      }
+    }
+    return 0;
+  };
+  Range Found{Pointer, Pointer};
+  dl_iterate_phdr(Search, &Found);
+  return Found;
+}
+
+} // namespace acctwin::runtime

@@ -1,0 +1,197 @@
+// Finds the causes of one launch's faults.
+//
+// Tracing is many times slower than the twin, so a long run traces a sample of
+// its launches. Any other launch keeps its inputs, and is traced afterwards if
+// its values differ.
+#include "runtime/check/Diagnosis.h"
+#include "lib/compare/Shares.h"
+#include "lib/session/Session.h"
+#include "runtime/base/Stopwatch.h"
+#include "runtime/check/Arithmetic.h"
+#include "runtime/trace/Footprints.h"
+#include "runtime/trace/Sampling.h"
+#include "runtime/trace/Tracer.h"
+#include "runtime/track/History.h"
+#include "runtime/track/ReferenceCopy.h"
+#include "runtime/track/Remains.h"
+#include "runtime/track/Tracker.h"
+#include "runtime/twin/Twin.h"
+
+#include <algorithm>
+
+namespace acctwin::runtime {
+
+/// Holds the inputs of this thread's launch. It keeps its size between
+/// launches.
+static std::vector<std::byte> &savedValues() {
+  static thread_local std::vector<std::byte> Values;
+  return Values;
+}
+
+Diagnosis::Diagnosis(Launch &Region, Twin &Run)
+    : Region(Region), Run(Run),
+      IsOn(Region.What.Compare == abi::CompareMode::All && Region.Site.Trace) {
+  if (!IsOn)
+    return;
+  Run.OnArrival = [this](const BlockRef &Storage) { arrive(Storage); };
+  Region.BeforeFatal = [this] { reportCauses(); };
+}
+
+Diagnosis::~Diagnosis() {
+  if (IsOn)
+    Region.BeforeFatal = [] {};
+}
+
+/// Several gangs may fault at once.
+void Diagnosis::reportCauses() {
+  std::scoped_lock Lock(Reporting);
+  Reported.resize(Causes.size());
+  for (size_t Index = 0; Index < Causes.size(); ++Index)
+    if (!Reported[Index])
+      report(Causes[Index]);
+  Causes.clear();
+}
+
+void Diagnosis::arrive(const BlockRef &Storage) {
+  const ReferenceCopy &Reference = referenceOf(*Storage);
+  Blocks.push_back({Storage,
+                    {Reference.begin(), Reference.begin() + Storage->size()},
+                    Reference.staleOnDevice(),
+                    Reference.unwritten(),
+                    referenceOf(*Storage).Past
+                        ? referenceOf(*Storage).Past->Outdated
+                        : Runs()});
+  if (MayRetrace)
+    save(Blocks.back());
+}
+
+void Diagnosis::save(const Input &Block) {
+  if (!Region.mayWrite(Block.Storage))
+    return;
+  Saved Added{Block.Reference.Begin, SavedBytes, Block.Reference.size()};
+  SavedBytes += Added.Size;
+  if (savedValues().size() < SavedBytes)
+    savedValues().resize(SavedBytes);
+  Stopwatch Timer(Phase::Upkeep);
+  copyInShares(savedValues().data() + Added.Offset, pointerTo(Added.Reference),
+               Added.Size);
+  Earlier.push_back(Added);
+}
+
+void Diagnosis::swapSaved() {
+  for (const Saved &Each : Earlier) {
+    auto *Reference = static_cast<std::byte *>(pointerTo(Each.Reference));
+    std::swap_ranges(Reference, Reference + Each.Size,
+                     savedValues().data() + Each.Offset);
+  }
+}
+
+bool Diagnosis::trace(uint64_t Budget) {
+  Stopwatch Timer(Phase::Trace);
+  Causes.clear();
+  Reported.clear();
+  Tracer Follower(Region, Run, Blocks, Budget, Causes);
+  Follower.run();
+  // One 'update device' would mend both.
+  for (const Finding &Stale : std::vector(Causes))
+    if (Stale.Kind == FindingKind::StaleOnDevice)
+      std::erase_if(Causes, [&](const Finding &Each) {
+        return Each.Kind == FindingKind::Uninitialized &&
+               Each.Variable == Stale.Variable;
+      });
+  Reported.resize(Causes.size());
+  bool Finished = Run.ending() == Twin::Ending::Finished;
+  if (Run.IsRepeating)
+    return Finished;
+  countTrace(Follower.spent(), Finished);
+  if (Tracker::of(*Region.Device).Order.hasSeenQueues()) {
+    std::vector<Footprint> Seen = Follower.footprints();
+    rememberFootprints(Region, Seen);
+    checkQueues(std::move(Seen));
+  }
+  return Finished;
+}
+
+void Diagnosis::checkQueues(std::vector<Footprint> Uses) const {
+  if (Timeline &Order = Tracker::of(*Region.Device).Order; Order.matters())
+    for (Footprint &Used : Uses)
+      Order.use(*Used.Storage, std::move(Used.Read), std::move(Used.Written));
+}
+
+void Diagnosis::traceFirst() {
+  if (!IsOn)
+    return;
+  if (uint64_t Budget = budgetFor(Region.What))
+    IsTraced = trace(Budget);
+  if (!IsTraced && Tracker::of(*Region.Device).Order.matters())
+    checkQueues(recallFootprints(Region));
+  MayRetrace = !IsTraced && Causes.empty() && mayRetrace(Region.What);
+  if (MayRetrace)
+    for (const Input &Block : Blocks)
+      save(Block);
+}
+
+void Diagnosis::traceAgain() {
+  MayRetrace = false;
+  ++Region.What.Traced.Retraces;
+  swapSaved();
+  Run.IsRepeating = true;
+  IsTraced = trace(retraceBudget());
+  swapSaved();
+}
+
+void Diagnosis::explain(Finding &Found, const Output *Written) {
+  if (!IsOn || Found.Kind != FindingKind::Mismatch)
+    return;
+  if (MayRetrace)
+    traceAgain();
+  std::scoped_lock Lock(Region.What.Traced.Mutex);
+  std::optional<Finding> &Last = Region.What.Traced.LastCause;
+  if (!Causes.empty()) {
+    auto Match = std::ranges::find(Causes, Found.Variable, &Finding::Variable);
+    size_t Index = Match == Causes.end() ? 0 : Match - Causes.begin();
+    Reported[Index] = true;
+    Last = Causes[Index];
+  } else if (IsTraced || !Last) {
+    Last.reset();
+    if (Written)
+      Found.Notes.push_back(
+          {Region.place(), weighArithmetic(Region, *Written, Found, IsTraced)});
+    return;
+  }
+  Finding Cause = *Last;
+  // The details would offer a tolerance that hides the bug.
+  Cause.Details = {Found.Text};
+  if (Cause.Launch)
+    Cause.Launch = Region.Number;
+  Found = std::move(Cause);
+}
+
+void Diagnosis::noteLostWrites(const Invocation &Call) const {
+  for (const Twin::FinalValue &Final : Run.FinalValues) {
+    const Clause &Use = *Region.What.Uses[Final.Index];
+    Address Host = Call.operandsOf(Use)[0];
+    // A missing reduction is a race and a lost write, but one bug.
+    if (findDifferences(Host, addressOf(Final.Bytes.data()),
+                        Runs({0, Use.ElementSize}), *Use.Type)
+            .empty() ||
+        std::ranges::count(Causes, Use.Name, &Finding::Variable))
+      continue;
+    addRemains({FindingKind::LostWrite,
+                {Use.Name, Use.Type, IndexOrder::Scalar},
+                Region.place()},
+               Host, Runs({0, Use.ElementSize}), Host);
+  }
+}
+
+void Diagnosis::finish(const Invocation &Call,
+                       std::span<const Output> Outputs) {
+  if (!IsOn)
+    return;
+  noteLostWrites(Call);
+  reportCauses();
+  for (const Output &Written : Outputs)
+    noteResults(*Region.Device, *Written.Storage, Region.place());
+}
+
+} // namespace acctwin::runtime

@@ -1,0 +1,68 @@
+// What a traced twin has done to each value in a stretch of memory.
+#pragma once
+
+#include "runtime/base/Runs.h"
+
+namespace acctwin::runtime {
+
+/// Counts up as iterations begin and loops end. 0 is never.
+using Time = uint32_t;
+
+/// The last write of a value, and the read that is likeliest to conflict with a
+/// later one. Statements are given by number.
+struct Cell {
+  Time Written = 0;
+  Time Read = 0;
+  uint32_t Writer = 0;
+  uint32_t Reader = 0;
+};
+
+/// Has cells only for the pages that were touched, each as wide as the
+/// narrowest access to its page. Ranges are offsets.
+class Shadow {
+public:
+  static constexpr uint64_t PageSize = 4096;
+
+  explicit Shadow(Range Memory)
+      : Memory(Memory), Pages((Memory.size() + PageSize - 1) / PageSize) {}
+
+  /// The cells of \p Part, which must be within one page.
+  std::span<Cell> cells(Range Part) {
+    Page *Found = Pages[Part.Begin / PageSize].get();
+    if (!Found || (Part.Begin | Part.End) & ((1U << Found->Shift) - 1))
+      Found = &prepare(Part);
+    return {&Found->Cells[Part.Begin % PageSize >> Found->Shift],
+            Part.size() >> Found->Shift};
+  }
+
+  /// Keeps the values of the page that holds \p Offset, which has cells.
+  void save(uint64_t Offset) {
+    if (Page &Found = *Pages[Offset / PageSize]; Found.Saved.empty())
+      savePage(Found, Offset / PageSize);
+  }
+  /// Puts back the values that were kept.
+  void undo();
+
+  Runs bytesRead() const { return bytesWith(&Cell::Read); }
+  Runs bytesWritten() const { return bytesWith(&Cell::Written); }
+
+private:
+  struct Page {
+    unsigned Shift = 3;
+    std::vector<Cell> Cells;
+    std::vector<std::byte> Saved;
+  };
+
+  Range pageAt(uint64_t Index) const {
+    return Range{Index * PageSize, (Index + 1) * PageSize}.intersect(
+        {0, Memory.size()});
+  }
+  Page &prepare(Range Part);
+  void savePage(Page &Changed, uint64_t Index);
+  Runs bytesWith(Time Cell::*Event) const;
+
+  Range Memory;
+  std::vector<std::unique_ptr<Page>> Pages;
+};
+
+} // namespace acctwin::runtime

@@ -1,0 +1,312 @@
+// Checks each access of a traced twin.
+#include "runtime/trace/Tracer.h"
+#include "lib/session/Session.h"
+#include "runtime/track/ReferenceCopy.h"
+#include "runtime/twin/Twin.h"
+
+#include <algorithm>
+
+namespace acctwin::runtime {
+
+constexpr size_t MostCauses = 8;
+/// A read this near a section meets the allocator's padding, and not a fault.
+constexpr uint64_t SafeOverrun = 64;
+constexpr Address FirstRealAddress = 4096;
+
+Tracer::Tracer(Launch &Region, Twin &Run, const Inputs &Blocks, uint64_t Budget,
+               std::vector<Finding> &Found)
+    : Loops(Region.gangCount() > 1), Region(Region), Run(Run), Blocks(Blocks),
+      Budget(std::min<uint64_t>(Budget, UINT32_MAX / 4)), Found(Found) {}
+
+void Tracer::run() {
+  Run.Tracing = this;
+  Run.run(Region.Site.Trace);
+  Run.Tracing = nullptr;
+  for (Traced &Block : Known)
+    Block.Cells.undo();
+}
+
+void Tracer::spend() {
+  if (++Spent > Budget)
+    Run.end(Twin::Ending::Skipped, "the trace is long enough");
+}
+
+void Tracer::add(Finding Cause) {
+  if (Found.size() < MostCauses &&
+      std::ranges::none_of(Found, [&](const Finding &Other) {
+        return Other.Kind == Cause.Kind && Other.Variable == Cause.Variable;
+      }))
+    Found.push_back(std::move(Cause));
+}
+
+void Tracer::fail(const Finding &Cause) {
+  Region.BeforeFatal();
+  reportFatal(Cause);
+}
+
+bool Tracer::isNew(Traced &Block, FindingKind Kind) {
+  uint32_t Bit = 1U << static_cast<unsigned>(Kind);
+  return !(std::exchange(Block.Reported, Block.Reported | Bit) & Bit) &&
+         Found.size() < MostCauses;
+}
+
+Culprit Tracer::culprit(const Traced &Block, Address At, Address Base) const {
+  const Input &Data = Block.Known;
+  std::string_view Name;
+  for (const Binding &Bound : Region.Bindings)
+    if (Bound.Storage == Data.Storage &&
+        (Name.empty() ||
+         referenceOf(*Data.Storage).fromDevice(Bound.Value) == Base))
+      Name = Bound.Use->Name;
+  const Label &Spelt = Data.Storage->Spelling;
+  return {
+      spellByte(Spelt, static_cast<int64_t>(At - Data.Reference.Begin), Name),
+      Spelt.Order == IndexOrder::Scalar, Data.Storage.get()};
+}
+
+Tracer::Traced *Tracer::findBlock(Address At) {
+  while (Known.size() < Blocks.size()) {
+    const Input &Next = Blocks[Known.size()];
+    Traced &Added = Known.emplace_back(Traced{
+        Next, Shadow(Next.Reference),
+        Region.Device->Memory.findOwned(Next.Storage->begin()) != nullptr});
+    ByAddress.insert({Next.Reference.Begin, Next.Reference.End + 1}, &Added);
+  }
+  Traced *const *Entry = ByAddress.find(At);
+  return Entry ? *Entry : nullptr;
+}
+
+void Tracer::failOutside(const Statement &Where, Traced &Block, Range Memory,
+                         Address Base) {
+  Range Inside = Block.Known.Reference;
+  bool Survives =
+      !(Where.Flags & Statement::Writes) &&
+      Range{Inside.Begin - SafeOverrun, Inside.End + SafeOverrun}.contains(
+          Memory);
+  if (Survives && !isNew(Block, FindingKind::NotPresent))
+    return;
+  Address First = Inside.contains(Memory.Begin) ? Inside.End : Memory.Begin;
+  Finding Cause = outsideSection(Region, Where, culprit(Block, First, Base));
+  if (!Survives)
+    fail(Cause);
+  add(std::move(Cause));
+}
+
+/// The block that holds \p Memory. Null for other memory, or a stray read.
+Tracer::Traced *Tracer::resolve(const Statement &Where, Range Memory,
+                                Address Base) {
+  // Most statements index several arrays, each from its start.
+  Traced *&Recent = ByBase[Base * 0x9E3779B97F4A7C15 >> 58];
+  if (Recent && Recent->Known.Reference.Begin == Base &&
+      Recent->Known.Reference.contains(Memory))
+    return Recent;
+  Traced *Holder = findBlock(Memory.Begin), *Indexed = findBlock(Base);
+  if (const Block *Shifted = Run.blockWithOrigin(Base))
+    Indexed = findBlock(referenceOf(*Shifted).begin());
+  // A pointer that the region has moved may be anywhere before it is indexed.
+  else if (Indexed && Base != Indexed->Known.Reference.Begin && Holder)
+    Indexed = Holder;
+  if (!Indexed)
+    Indexed = Holder;
+  if (Indexed && Indexed->Known.Reference.contains(Memory))
+    return Recent = Indexed;
+  if (Indexed)
+    failOutside(Where, *Indexed, Memory, Base);
+  else if (Base < FirstRealAddress)
+    fail(nullPointer(Region, Where));
+  return nullptr;
+}
+
+bool Tracer::isAtomic(uint32_t Number) {
+  return statementNumbered(Number).Flags & Statement::Atomic;
+}
+
+[[gnu::always_inline]] inline Tracer::Conflict
+Tracer::record(Cell &Value, const Event &Now, bool IsLocal) {
+  bool Writes = Now.Where.Flags & Statement::Writes;
+  auto Conflicts = [&](Time Earlier, uint32_t Other, bool AfterWrite) {
+    return Loops.isConcurrent(
+               Earlier, {Now.Memory.Begin, IsLocal, Writes, AfterWrite}) &&
+           !(Now.Where.Flags & Statement::Atomic &&
+             (Other == Now.Number || isAtomic(Other)));
+  };
+  Conflict Result;
+  // Iterations that all store one value, as in `found = 1`, do no harm.
+  if (!Now.KeepsValue && Conflicts(Value.Written, Value.Writer, true))
+    Result = {Value.Written, Value.Writer};
+  if (Writes) {
+    // The earlier write, if there was one, tells better what the remedy is.
+    if (!Result.Earlier && Conflicts(Value.Read, Value.Reader, false))
+      Result = Conflicts(Value.Written, Value.Writer, true)
+                   ? Conflict{Value.Written, Value.Writer}
+                   : Conflict{Value.Read, Value.Reader};
+    Value.Written = Loops.now();
+    Value.Writer = Now.Number;
+  } else if (!Loops.isConcurrent(Value.Read,
+                                 {Now.Memory.Begin, IsLocal, true, false})) {
+    // A read that is concurrent with this one is so with all that this one is.
+    Value.Read = Loops.now();
+    Value.Reader = Now.Number;
+  }
+  return Result;
+}
+
+static bool holdsFillPattern(Range Memory) {
+  constexpr std::array<uint16_t, 4> Pattern{UnwrittenPattern, UnwrittenPattern,
+                                            UnwrittenPattern, UnwrittenPattern};
+  return (Memory.size() == 4 || Memory.size() == 8) &&
+         equalBytes(Memory.Begin, addressOf(Pattern.data()), Memory.size());
+}
+
+/// \p Part is read, and nothing in the launch has written it.
+void Tracer::checkValue(Traced &Block, const Event &Now, Range Part,
+                        Address Base) {
+  const Input &Data = Block.Known;
+  auto Add = [&](FindingKind Kind, const Runs &Bytes, auto *Word) {
+    if (auto First =
+            firstValueByte(*Data.Storage->Spelling.Type, Bytes.within(Part));
+        First && isNew(Block, Kind))
+      add(Word(Region, Now.Where,
+               culprit(Block, Data.Reference.Begin + *First, Base)));
+  };
+  auto Pending = [&](FindingKind Kind) {
+    return !(Block.Reported >> static_cast<unsigned>(Kind) & 1);
+  };
+  using enum FindingKind;
+  if (Data.Stale.overlaps(Part)) {
+    if (Pending(StaleOnDevice))
+      Add(StaleOnDevice, Data.Stale, staleOnDevice);
+  } else if (Data.Outdated.overlaps(Part)) {
+    if (Pending(StaleOnHost))
+      Add(StaleOnHost, Data.Outdated, sentStale);
+  } else if (Pending(Uninitialized) && Part.size() == Now.Memory.size() &&
+             (Data.Unwritten.contains(Part) ||
+              (Block.IsOwned && holdsFillPattern(Now.Memory)))) {
+    Add(Uninitialized, Runs(Part), uninitialized);
+  }
+}
+
+/// Calls \p Visit on the part of \p Whole in each page.
+static void forEachPage(Range Whole, auto Visit) {
+  while (!Whole.empty()) {
+    Range Part = Whole.intersect(
+        {Whole.Begin, (Whole.Begin / Shadow::PageSize + 1) * Shadow::PageSize});
+    Visit(Part);
+    Whole.Begin = Part.End;
+  }
+}
+
+[[gnu::always_inline]] inline void
+Tracer::accessBlock(Traced &Block, const Event &Now, Address Base) {
+  const Input &Data = Block.Known;
+  Address Begin = Data.Reference.Begin;
+  bool Writes = Now.Where.Flags & Statement::Writes;
+  // The bits around a bit-field, or a struct's unused members, need no value.
+  bool NeedsValue =
+      !Writes &&
+      (!(Now.Where.Flags & Statement::Copies) || Now.Memory.size() > 8) &&
+      (!Data.Stale.empty() || !Data.Unwritten.empty() ||
+       !Data.Outdated.empty() || Block.IsOwned);
+  forEachPage(
+      {Now.Memory.Begin - Begin, Now.Memory.End - Begin}, [&](Range Part) {
+        bool IsUntouched = true;
+        for (Cell &Value : Block.Cells.cells(Part)) {
+          IsUntouched &= !Value.Written;
+          if (Conflict With = record(Value, Now, false);
+              With.Earlier && isNew(Block, FindingKind::Race))
+            add(race(Region, Loops, With.Earlier, statementNumbered(With.Other),
+                     Now.Where, culprit(Block, Begin + Part.Begin, Base)));
+        }
+        if (Writes)
+          Block.Cells.save(Part.Begin);
+        else if (NeedsValue && IsUntouched)
+          checkValue(Block, Now, Part, Base);
+      });
+}
+
+void Tracer::accessLocal(const Event &Now) {
+  const NamedMemory *Variable = Loops.findLocal(Now.Memory.Begin);
+  if (!Variable)
+    return;
+  auto IsNew = [&](FindingKind Kind) {
+    return ReportedLocals.emplace(Variable->Name, Kind).second;
+  };
+  Time LastWrite = 0;
+  forEachPage(Now.Memory, [&](Range Part) {
+    Address Page = Part.Begin / Shadow::PageSize * Shadow::PageSize;
+    if (std::exchange(LastLocalPage, Page) != Page)
+      LastLocalCells =
+          &LocalPages.try_emplace(Page, Range{Page, Page + Shadow::PageSize})
+               .first->second;
+    for (Cell &Value :
+         LastLocalCells->cells({Part.Begin - Page, Part.End - Page})) {
+      if (Conflict With = record(Value, Now, true);
+          With.Earlier && IsNew(FindingKind::Race))
+        add(race(Region, Loops, With.Earlier, statementNumbered(With.Other),
+                 Now.Where, localCulprit(*Variable, Part.Begin)));
+      LastWrite = std::max(LastWrite, Value.Written);
+    }
+  });
+  if (Now.Where.Flags & (Statement::Writes | Statement::Copies))
+    return;
+  if (const NamedMemory *Private = Loops.findPrivate(Now.Memory.Begin);
+      Private && LastWrite < Private->Since &&
+      IsNew(FindingKind::Uninitialized))
+    add(uninitialized(Region, Now.Where,
+                      localCulprit(*Private, Now.Memory.Begin)));
+}
+
+void Tracer::check(Statement &Where, Range Memory, Address Base,
+                   uint64_t Value) {
+  Address At = Memory.Begin;
+  uint64_t Size = Memory.size();
+  uint32_t Number = numberOf(Where);
+  if (Number >= LastBlock.size())
+    LastBlock.resize(2 * Number);
+  Traced *Block = LastBlock[Number];
+  if (!Block || !Block->Known.Reference.contains(Memory)) {
+    if (!(Where.Flags & Statement::Writes) && Region.holdsSnapshot(At) &&
+        Region.holdsSnapshot(Base))
+      return;
+    Block = Run.isOnStack(At) && Run.isOnStack(Base)
+                ? nullptr
+                : resolve(Where, Memory, Base);
+    LastBlock[Number] = Block;
+  }
+  bool HasValue = (Where.Flags & (Statement::Writes | Statement::Copies)) ==
+                      Statement::Writes &&
+                  Size <= sizeof Value;
+  Event Now{Where, Number, Memory,
+            HasValue && equalBytes(At, addressOf(&Value), Size)};
+  if (Block)
+    accessBlock(*Block, Now, Base);
+  else
+    accessLocal(Now);
+}
+
+void Tracer::access(Statement &Where, Address At, Address Base, uint64_t Size,
+                    uint64_t Value) {
+  spend();
+  if (!Size)
+    return;
+  Spent += Size / 64;
+  if (Where.Flags & Statement::Writes) {
+    ++WriteCount;
+  } else if (!(Where.Flags & (Statement::Atomic | Statement::Copies))) {
+    CheckedRead This{At, Base, Size, Loops.now(), WriteCount};
+    if (std::exchange(Reads[At / 4 % Reads.size()], This) == This)
+      return;
+  }
+  check(Where, {At, At + std::min(Size, ~At)}, Base, Value);
+}
+
+std::vector<Footprint> Tracer::footprints() const {
+  std::vector<Footprint> Result;
+  Result.reserve(Known.size());
+  for (const Traced &Block : Known)
+    Result.push_back({Block.Known.Storage, Block.Cells.bytesRead(),
+                      Block.Cells.bytesWritten()});
+  return Result;
+}
+
+} // namespace acctwin::runtime

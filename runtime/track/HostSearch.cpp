@@ -1,0 +1,101 @@
+// Chooses between the kernel's log of writes and reading every byte.
+#include "runtime/track/HostSearch.h"
+#include "lib/compare/EqualPrefixes.h"
+#include "lib/session/Session.h"
+
+#include <cerrno>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace acctwin::runtime {
+
+/// Reading less than this is as quick as asking the kernel.
+constexpr uint64_t LongSearch = 128 << 10;
+
+static bool isMapped(Address Begin, uint64_t Size) {
+  uint64_t Into = Begin % getpagesize();
+  return !msync(pointerTo(Begin - Into), Size + Into, MS_ASYNC);
+}
+
+/// Leaves out the bytes of \p Within that other threads quickly find equal.
+static void narrow(Address Host, Address Snapshot, Range Within, Runs &Rest) {
+  if (Within.size() < 4 * Shares::LeastBytes ||
+      !isMapped(Host + Within.Begin, Within.size())) {
+    if (!equalBytes(Host + Within.Begin, Snapshot + Within.Begin,
+                    Within.size()))
+      Rest.append(Within);
+    return;
+  }
+  EqualPrefixes Equal(pointerTo(Host + Within.Begin),
+                      pointerTo(Snapshot + Within.Begin), Within.size(), 1);
+  for (size_t Share = 0; Share < Equal.shares().size(); ++Share)
+    Rest.append({Within.Begin + Equal.end(Share),
+                 Within.Begin + Equal.shares().end(Share)});
+}
+
+Runs HostSearch::suspects() {
+  Runs Result(Part);
+  if (Log) {
+    Runs Unwritten;
+    for (Range Run : Log->unwritten())
+      Unwritten.append({Run.Begin - Host, Run.End - Host});
+    Result.remove(Unwritten);
+  }
+  uint64_t Bytes = 0;
+  for (Range Run : Result)
+    Bytes += Run.size();
+  if (Bytes < LongSearch) {
+    LongSearches = 0;
+    Patience = LeastPatience;
+  } else {
+    ++LongSearches;
+  }
+  // The restart that comes in any case finds writes that no log can see.
+  if (LongSearches < Patience && ++SinceRestart < MostPatience)
+    return Result;
+
+  SinceRestart = LongSearches = 0;
+  Patience = std::min(2 * Patience, MostPatience);
+  if (!Log)
+    Log = PageLog::open({Host + Part.Begin, Host + Part.End});
+  if (!Log || !Log->restart()) {
+    Log.reset();
+    CanLog = false;
+  }
+  return Runs(Part);
+}
+
+Runs HostSearch::findChanges(Address Snapshot, Range Within,
+                             const ElementType &Type) {
+  int Errno = errno;
+  Runs Rest;
+  if (Within != Part || Part.size() < LongSearch || !CanLog ||
+      options().ScanHost)
+    narrow(Host, Snapshot, Within, Rest);
+  else
+    for (Range Run : suspects())
+      narrow(Host, Snapshot, Run, Rest);
+  errno = Errno;
+  if (Rest.empty())
+    return {};
+
+  // Pages and shares may end inside a scalar, which must be given whole.
+  constexpr uint64_t LargestScalar = 32;
+  Runs Wider;
+  for (Range Run : Rest)
+    Wider.append(
+        Within.intersect({Run.Begin - std::min(Run.Begin, LargestScalar),
+                          Run.End + LargestScalar}));
+  return findDifferences(Host, Snapshot, Wider, Type);
+}
+
+// On this thread, where a section that is longer than its memory is a finding.
+void takeSnapshot(Address Snapshot, Address Host, uint64_t Size) {
+  constexpr uint64_t Step = 64 << 10;
+  for (uint64_t At = 0; At < Size; At += Step)
+    if (uint64_t Taken = std::min(Step, Size - At);
+        !equalBytes(Snapshot + At, Host + At, Taken))
+      copyBytes(Snapshot + At, Host + At, Taken);
+}
+
+} // namespace acctwin::runtime

@@ -1,0 +1,39 @@
+// Finds what the host has changed in mapped memory, without reading all of it.
+#pragma once
+
+#include "runtime/track/PageLog.h"
+
+namespace acctwin::runtime {
+
+/// The searches of one mapping against its snapshot. Between them, the snapshot
+/// may change only by taking the host's values.
+class HostSearch {
+public:
+  HostSearch(Address Host, Range Part) : Host(Host), Part(Part) {}
+
+  /// As findDifferences(), for the offsets \p Within. The caller must copy them
+  /// to the snapshot. Faults on this thread if the host has freed its memory.
+  Runs findChanges(Address Snapshot, Range Within, const ElementType &Type);
+
+  Address Host; ///< Shifted, so that the block's offsets apply.
+  Range Part;
+
+private:
+  Runs suspects();
+
+  static constexpr unsigned LeastPatience = 2, MostPatience = 64;
+  std::unique_ptr<PageLog> Log;
+  bool CanLog = true;
+  unsigned SinceRestart = 0; ///< Searches.
+  /// A page's first write after a restart costs as much as a few searches of
+  /// it. So the log restarts after Patience long searches, which doubles while
+  /// that does not help.
+  unsigned LongSearches = 0;
+  unsigned Patience = LeastPatience;
+};
+
+/// Makes the \p Size bytes at \p Snapshot equal to the host's. Pages that
+/// already are stay untouched, so memory that the host never used takes none.
+void takeSnapshot(Address Snapshot, Address Host, uint64_t Size);
+
+} // namespace acctwin::runtime
