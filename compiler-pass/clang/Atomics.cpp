@@ -129,15 +129,15 @@ Stmt *rebuild(const Builder &Build, const Access &Form) {
   Marked Directive(Build, abi::DirectiveKind::Atomic);
   Directive.add(
       abi::ClauseKind::Target,
-      json::Object{
-          {"size", Build.Context.getTypeSizeInChars(Type).getQuantity()},
-          {"floating", Type->isFloatingType()},
-          {"complex", Type->isAnyComplexType()},
-          {"reads",
+      KeyValues{
+          {key::Size, Build.Context.getTypeSizeInChars(Type).getQuantity()},
+          {key::Floating, Type->isFloatingType()},
+          {key::Complex, Type->isAnyComplexType()},
+          {key::Reads,
            !Form.Operand || Form.Captured || Form.Operation != BO_Assign},
-          {"writes", Form.Operand != nullptr},
-          {"captures", Form.Captured != nullptr},
-          {"commutes", commutes(Form)}},
+          {key::Writes, Form.Operand != nullptr},
+          {key::Captures, Form.Captured != nullptr},
+          {key::Commutes, commutes(Form)}},
       {Build.addressOf(Form.Target), Build.addressOf(Build.reference(Copy))});
   Steps.push_back(Directive.around(Build.block(Repeated)));
   if (Form.Captured) {

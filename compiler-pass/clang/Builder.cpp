@@ -4,7 +4,6 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace acctwin::frontend {
 
@@ -89,8 +88,8 @@ Expr *Builder::reference(ValueDecl *Declaration) const {
                              VK_LValue);
 }
 
-Expr *Builder::text(const json::Value &Value) const {
-  std::string Text = llvm::formatv("{0}", Value);
+Expr *Builder::text(const KeyValues &Keys) const {
+  std::string Text = Keys.json();
   auto *Literal = StringLiteral::Create(
       Context, Text, StringLiteralKind::Ordinary, false,
       Context.getStringLiteralArrayType(Context.CharTy, Text.size()), Location);
@@ -174,28 +173,23 @@ static std::string functionName(const FunctionDecl *Function) {
   return Function->getQualifiedNameAsString();
 }
 
-static std::string validText(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
-}
-
-Marked::Marked(const Builder &Build, abi::DirectiveKind Kind, json::Object Keys)
+Marked::Marked(const Builder &Build, abi::DirectiveKind Kind, KeyValues Keys)
     : Build(Build), Token(Build.local(Build.Context.LongLongTy)) {
   PresumedLoc Place =
       Build.Context.getSourceManager().getPresumedLoc(Build.Location);
-  Keys["directive"] = abi::spell(Kind);
-  Keys["file"] = validText(Place.getFilename());
-  Keys["line"] = Place.getLine();
-  Keys["function"] = functionName(Build.Owner);
-  Calls.push_back(
-      Build.marker(marker::Begin, {token(), Build.text(std::move(Keys))}));
+  Keys.set(key::Directive, Kind);
+  Keys.set(key::File, Place.getFilename());
+  Keys.set(key::Line, Place.getLine());
+  Keys.set(key::Function, functionName(Build.Owner));
+  Calls.push_back(Build.marker(marker::Begin, {token(), Build.text(Keys)}));
 }
 
 Expr *Marked::token() const { return Build.addressOf(Build.reference(Token)); }
 
-void Marked::add(abi::ClauseKind Kind, json::Object Keys,
+void Marked::add(abi::ClauseKind Kind, KeyValues Keys,
                  ArrayRef<Expr *> Operands) {
-  Keys["clause"] = abi::spell(Kind);
-  SmallVector<Expr *> Arguments{token(), Build.text(std::move(Keys))};
+  Keys.set(key::Clause, Kind);
+  SmallVector<Expr *> Arguments{token(), Build.text(Keys)};
   llvm::append_range(Arguments, Operands);
   Calls.push_back(Build.marker(marker::Clause, Arguments));
 }

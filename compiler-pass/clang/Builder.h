@@ -1,6 +1,6 @@
 // Builds the expressions and statements that stand in for a directive.
 #pragma once
-#include "acctwin/abi/Vocabulary.h"
+#include "compiler-pass/KeyValues.h"
 #include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
@@ -32,7 +32,7 @@ public:
   Expr *addressOf(Expr *Object) const;
   Expr *nullPointer() const;
   Expr *reference(ValueDecl *Declaration) const;
-  Expr *text(const json::Value &Value) const;
+  Expr *text(const KeyValues &Keys) const;
   /// Calls one of the functions in abi/Markers.h.
   Expr *marker(StringRef Name, ArrayRef<Expr *> Arguments) const;
   FunctionDecl *markerFunction(StringRef Name) const;
@@ -55,9 +55,9 @@ public:
 /// Collects the markers of one directive.
 class Marked {
 public:
-  Marked(const Builder &Build, abi::DirectiveKind Kind, json::Object Keys = {});
+  Marked(const Builder &Build, abi::DirectiveKind Kind, KeyValues Keys = {});
 
-  void add(abi::ClauseKind Kind, json::Object Keys = {},
+  void add(abi::ClauseKind Kind, KeyValues Keys = {},
            ArrayRef<Expr *> Operands = {});
   Expr *token() const;
 

@@ -60,29 +60,28 @@ ArrayRef<Expr *> listedItems(const OpenACCClause *Clause) {
 }
 
 void markItem(const Builder &Build, Marked &Directive, ClauseKind Kind,
-              Expr *Item, const json::Object &Extra) {
+              Expr *Item, const KeyValues &Extra) {
   std::optional<Reference> Data = describeReference(Build, Item);
   if (!Data)
     return;
   if (abi::isPrivatizing(Kind)) {
-    StringRef Dimensions = Data->Keys.getString("dims").value_or("");
+    StringRef Dimensions = Data->Keys.text(key::Dimensions);
     if (Dimensions.substr(1).contains(abi::PointerDimension))
       return Build.error(Item->getBeginLoc(),
                          "a private copy of rows behind pointers is not "
                          "supported; use one contiguous array");
     if (!Data->Element->isIncompleteType() &&
         !Data->Element.isTriviallyCopyableType(Build.Context) &&
-        !Data->Keys.get("unsized"))
+        !Data->Keys.has(key::Unsized))
       return Build.error(Item->getBeginLoc(),
                          "a private copy of a type that is not trivially "
                          "copyable is not supported; declare the variable "
                          "inside the loop");
-    if (Kind == ClauseKind::Private && !Data->Keys.get("unsized") &&
+    if (Kind == ClauseKind::Private && !Data->Keys.has(key::Unsized) &&
         needsConstructor(Data->Element))
       Kind = ClauseKind::FirstPrivate;
   }
-  for (const auto &[Key, Value] : Extra)
-    Data->Keys[Key] = Value;
+  Data->Keys.merge(Extra);
   Directive.add(Kind, std::move(Data->Keys), Data->Operands);
 }
 
@@ -103,22 +102,22 @@ static OpenACCModifierKind modifiers(const OpenACCClause *Clause) {
 }
 
 /// `readonly` and `capture` ask for nothing on a device with its own memory.
-static json::Object listKeys(const OpenACCClause *Clause) {
-  json::Object Keys;
+static KeyValues listKeys(const OpenACCClause *Clause) {
+  KeyValues Keys;
   if (const auto *Reduction = dyn_cast<OpenACCReductionClause>(Clause)) {
     std::string Operator;
     llvm::raw_string_ostream(Operator) << Reduction->getReductionOp();
-    Keys["operator"] = Operator;
+    Keys.set(key::Operator, *abi::parseWord<abi::Operator>(Operator));
   }
   using enum OpenACCModifierKind;
   OpenACCModifierKind Given =
       modifiers<OpenACCCopyClause, OpenACCCopyInClause, OpenACCCopyOutClause,
                 OpenACCCreateClause>(Clause);
-  for (auto [Key, Mask] : {std::pair{"zero", Zero},
-                           {"alwaysin", Always | AlwaysIn},
-                           {"alwaysout", Always | AlwaysOut}})
+  for (auto [Key, Mask] : {std::pair{key::Zero, Zero},
+                           {key::AlwaysIn, Always | AlwaysIn},
+                           {key::AlwaysOut, Always | AlwaysOut}})
     if ((Given & Mask) != Invalid)
-      Keys[Key] = true;
+      Keys.set(Key, true);
   return Keys;
 }
 
@@ -149,14 +148,14 @@ static bool markSpecialClause(const Builder &Build, Marked &Directive,
       const IdentifierInfo *Name = Type.getIdentifierInfo();
       Directive.add(
           ClauseKind::DeviceType,
-          json::Object{{"name", Name ? Name->getName().str() : "default"}});
+          KeyValues{{key::Name, Name ? Name->getName().str() : "default"}});
     }
   } else if (const auto *Gang = dyn_cast<OpenACCGangClause>(Clause)) {
     int64_t Dimension = 1;
     for (unsigned I = 0; I < Gang->getNumExprs(); ++I)
       if (auto [Kind, Value] = Gang->getExpr(I); Kind == OpenACCGangKind::Dim)
         Dimension = Value->EvaluateKnownConstInt(Build.Context).getExtValue();
-    Directive.add(ClauseKind::Gang, json::Object{{"dimension", Dimension}});
+    Directive.add(ClauseKind::Gang, KeyValues{{key::Dimension, Dimension}});
   } else {
     // `collapse` and `tile` shape the nest. `link` leaves a global to be mapped
     // later, which any global may be.

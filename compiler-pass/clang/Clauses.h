@@ -23,7 +23,7 @@ void markClause(const Builder &Build, Marked &Directive,
 
 /// Adds a marker of the given kind for one entry of a list.
 void markItem(const Builder &Build, Marked &Directive, abi::ClauseKind Kind,
-              Expr *Item, const json::Object &Extra = {});
+              Expr *Item, const KeyValues &Extra = {});
 
 /// Adds the markers of a `wait` clause or directive. \p Device may be null.
 void markWait(const Builder &Build, Marked &Directive, Expr *Device,

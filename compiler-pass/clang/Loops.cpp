@@ -42,14 +42,14 @@ size_t LoopMarker::markRanges() {
     QualType Type = Form->Counter->getType();
     Directive->add(
         ClauseKind::Range,
-        json::Object{
-            {"name", referencedVariable(Form->Counter)->getNameAsString()},
-            {"test", BinaryOperator::getOpcodeStr(Form->Test)},
-            {"size", describedSize(Build.Context, Type)},
-            {"pointer", Type->isPointerType()},
-            {"wraps", !Type->isSignedIntegerType() ||
-                          Build.Context.isPromotableIntegerType(Type)},
-            {"signed", Form->Bound->getType()->isSignedIntegerType()}},
+        KeyValues{
+            {key::Name, referencedVariable(Form->Counter)->getNameAsString()},
+            {key::Test, BinaryOperator::getOpcodeStr(Form->Test)},
+            {key::Size, describedSize(Build.Context, Type)},
+            {key::Pointer, Type->isPointerType()},
+            {key::Wraps, !Type->isSignedIntegerType() ||
+                             Build.Context.isPromotableIntegerType(Type)},
+            {key::Signed, Form->Bound->getType()->isSignedIntegerType()}},
         {Build.toInteger(Form->Start), Build.toInteger(Form->Bound),
          Form->Step});
     Counters.push_back(Form->Counter);
@@ -63,11 +63,11 @@ void LoopMarker::markUses(const Uses &Found) {
       continue;
     QualType Type = Use.Mention->getType();
     abi::Category Category = categorize(Type);
-    json::Object Keys{{"name", Variable->getNameAsString()},
-                      {"category", abi::spell(Category)}};
+    KeyValues Keys{{key::Name, Variable->getNameAsString()},
+                   {key::Category, Category}};
     if (Category != abi::Category::Aggregate) {
-      Keys["type"] = describeType(Build.Context, Type);
-      Keys["size"] = describedSize(Build.Context, Type);
+      Keys.set(key::Type, describeType(Build.Context, Type));
+      Keys.set(key::Size, describedSize(Build.Context, Type));
     }
     Directive->add(ClauseKind::Use, std::move(Keys),
                    {Build.addressOf(Use.Mention)});
@@ -102,12 +102,11 @@ LoopMarker::LoopMarker(const Builder &Build, LoopRequest Given)
   }
 
   Uses Found = findUses(Outermost);
-  Directive.emplace(
-      Build, abi::DirectiveKind::Loop,
-      json::Object{{"combined", Request.IsCombined},
-                   {"directed", Request.HasDirective},
-                   {"in gang routine", isGangRoutine(Build.Owner)},
-                   {"calls gang routine", Found.CallsGangRoutine}});
+  Directive.emplace(Build, abi::DirectiveKind::Loop,
+                    KeyValues{{key::Combined, Request.IsCombined},
+                              {key::Directed, Request.HasDirective},
+                              {key::InGangRoutine, isGangRoutine(Build.Owner)},
+                              {key::CallsGangRoutine, Found.CallsGangRoutine}});
   for (const OpenACCClause *Clause : Request.Clauses)
     markClause(Build, *Directive, Clause);
   if (Sequential) {

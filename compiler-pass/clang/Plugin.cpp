@@ -15,7 +15,7 @@ namespace {
 
 class Consumer : public ASTConsumer, DynamicRecursiveASTVisitor {
 public:
-  Consumer(CompilerInstance &Compiler, json::Object Settings)
+  Consumer(CompilerInstance &Compiler, KeyValues Settings)
       : Compiler(Compiler) {
     Directives.Settings = std::move(Settings);
     installDialect(Compiler.getPreprocessor(), State.Added,
@@ -35,8 +35,8 @@ public:
         Semantics.TUKind != TU_Complete)
       return;
     SawDirective = false;
-    Directives.Settings["warnings"] =
-        !Compiler.getDiagnostics().getIgnoreAllWarnings();
+    Directives.Settings.set(key::Warnings,
+                            !Compiler.getDiagnostics().getIgnoreAllWarnings());
     Compiler.getASTConsumer().HandleTopLevelDecl(
         DeclGroupRef(buildUnitFunction(Semantics, Directives)));
   }
@@ -138,7 +138,7 @@ class Action : public PluginASTAction {
                                                  StringRef) override {
     // Causes are given by line. This keeps lines in the IR, and emits nothing.
     CodeGenOptions &Options = Compiler.getCodeGenOpts();
-    if (Settings.getString("compare") == abi::spell(abi::CompareMode::All) &&
+    if (Settings.word(key::Compare) == abi::CompareMode::All &&
         Options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
       Options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
     return std::make_unique<Consumer>(Compiler, std::move(Settings));
@@ -147,18 +147,15 @@ class Action : public PluginASTAction {
   /// Each argument is KEY=VALUE, and goes to the pass as it is.
   bool ParseArgs(const CompilerInstance &,
                  const std::vector<std::string> &Arguments) override {
-    Settings["compiler"] = "acctwin, clang " CLANG_VERSION_STRING;
-    for (StringRef Argument : Arguments) {
-      auto [Key, Value] = Argument.split('=');
-      Settings[Key.str()] =
-          json::isUTF8(Value) ? Value.str() : json::fixUTF8(Value);
-    }
+    Settings.set(key::Compiler, "acctwin, clang " CLANG_VERSION_STRING);
+    for (StringRef Argument : Arguments)
+      Settings.setFromArgument(Argument);
     return true;
   }
 
   ActionType getActionType() override { return AddBeforeMainAction; }
 
-  json::Object Settings;
+  KeyValues Settings;
 };
 
 const FrontendPluginRegistry::Add<Action>

@@ -195,11 +195,10 @@ std::optional<Reference> Describer::describe() {
   if (!addBase())
     return std::nullopt;
   abi::Category Category = categorize(Type);
-  Result.Keys =
-      json::Object{{"name", Name}, {"category", abi::spell(Category)}};
+  Result.Keys = KeyValues{{key::Name, Name}, {key::Category, Category}};
   if (Item.Subscripts.empty() &&
       (Category == abi::Category::Pointer || Type->isArrayType())) {
-    Result.Keys[Declared.isNull() ? "unsized" : "whole"] = true;
+    Result.Keys.set(Declared.isNull() ? key::Unsized : key::Whole, true);
     Item.Subscripts.emplace_back();
   }
   for (const Subscript &Bounds : Item.Subscripts)
@@ -208,12 +207,12 @@ std::optional<Reference> Describer::describe() {
   while (Type->isArrayType())
     addDimension({});
 
-  Result.Keys["type"] = describeType(Context, Type);
-  Result.Keys["size"] = describedSize(Context, Type);
+  Result.Keys.set(key::Type, describeType(Context, Type));
+  Result.Keys.set(key::Size, describedSize(Context, Type));
   if (!Dimensions.empty())
-    Result.Keys["dims"] = Dimensions;
+    Result.Keys.set(key::Dimensions, Dimensions);
   if (Type.isConstQualified())
-    Result.Keys["const"] = true;
+    Result.Keys.set(key::Const, true);
   Result.Element = Type;
   Result.Variable = referencedVariable(Item.Base);
   return std::move(Result);

@@ -7,7 +7,7 @@ namespace acctwin::frontend {
 
 /// The keys and operands of a clause marker.
 struct Reference {
-  json::Object Keys;
+  KeyValues Keys;
   SmallVector<Expr *> Operands;
   /// The variable, if the reference is to it or to its elements; null for a
   /// member, `this`, or any other expression.

@@ -32,8 +32,8 @@ static void markCapturedReferences(const Builder &Build, Marked &Directive,
     if (Field->getType()->isReferenceType())
       markItem(
           Build, Directive, ClauseKind::Use, Captured,
-          json::Object{{"name", Capture.getCapturedVar()->getNameAsString()},
-                       {"indirect", true}});
+          KeyValues{{key::Name, Capture.getCapturedVar()->getNameAsString()},
+                    {key::Indirect, true}});
   }
 }
 
@@ -50,22 +50,23 @@ void markImpliedCopies(const Builder &Build, Marked &Directive,
           markItem(Build, Directive, ClauseKind::Copy, Item);
 }
 
-static json::Object useKeys(const Builder &Build, const VariableUse &Use,
-                            bool Named) {
-  json::Object Keys;
+static KeyValues useKeys(const Builder &Build, const VariableUse &Use,
+                         bool Named) {
+  KeyValues Keys;
   if (Named)
-    Keys["named"] = true;
+    Keys.set(key::Named, true);
   if (QualType Type = Use.Mention->getType(); Use.AlwaysPrivate) {
     if (needsConstructor(Type))
-      Keys["firstprivate"] = true;
+      Keys.set(key::FirstPrivate, true);
     else if (!Type->isPointerType() ||
              !needsConstructor(Type->getPointeeType()))
-      Keys["always private"] = true;
+      Keys.set(key::AlwaysPrivate, true);
   }
   if (const FieldDecl *Member = Use.OnlyMember)
-    Keys["member"] =
-        json::Array{Build.Context.getFieldOffset(Member) / 8,
-                    describedSize(Build.Context, Member->getType())};
+    Keys.set(key::Member,
+             std::array<uint64_t, 2>{Build.Context.getFieldOffset(Member) / 8,
+                                     static_cast<uint64_t>(describedSize(
+                                         Build.Context, Member->getType()))});
   return Keys;
 }
 

@@ -165,9 +165,8 @@ Stmt *Rewriter::rewriteCompute(const Builder &Build, DirectiveKind Kind,
                                OpenACCConstructStmt *Construct) {
   bool IsCombined = isa<OpenACCCombinedConstruct>(Construct);
   Uses Found = findUses(Construct);
-  Marked Directive(
-      Build, Kind,
-      json::Object{{"calls gang routine", Found.CallsGangRoutine}});
+  Marked Directive(Build, Kind,
+                   KeyValues{{key::CallsGangRoutine, Found.CallsGangRoutine}});
   ClauseList Clauses = activeClauses(Construct->clauses()), ForLoop;
   for (const OpenACCClause *Clause : Clauses)
     if (IsCombined && isLoopClause(Clause))

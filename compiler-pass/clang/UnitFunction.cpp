@@ -37,9 +37,9 @@ static bool canStandFor(ASTContext &Context, const FunctionDecl *Bound,
 
 static void markFunction(const Builder &Build, Marked &Directive,
                          abi::ClauseKind Kind, FunctionDecl *Function) {
-  json::Object Keys;
+  KeyValues Keys;
   if (isLambdaCallOperator(Function) && !Function->isStatic())
-    Keys["lambda"] = true;
+    Keys.set(key::Lambda, true);
   Directive.add(Kind, std::move(Keys),
                 {Build.addressOf(Build.reference(Function))});
 }
@@ -64,7 +64,7 @@ static void markBind(const Builder &Build, Marked &Directive,
     return Build.error(Bind->getBeginLoc(),
                        "no function '" + Name +
                            "' with the routine's type is declared");
-  Directive.add(abi::ClauseKind::Bind, json::Object{{"name", Name.str()}});
+  Directive.add(abi::ClauseKind::Bind, KeyValues{{key::Name, Name.str()}});
 }
 
 static Stmt *markRoutine(const Builder &Unit, FunctionDecl *Routine) {

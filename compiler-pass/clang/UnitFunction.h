@@ -6,7 +6,7 @@
 namespace acctwin::frontend {
 
 struct UnitDirectives {
-  json::Object Settings;
+  KeyValues Settings;
   SmallVector<const OpenACCDeclareDecl *> Declares;
   SmallVector<FunctionDecl *> Routines;
 };

@@ -41,14 +41,14 @@ static void lowerAtomic(Builder &Build, ArrayRef<Operation *> Steps) {
 
   Marked Directive(Build, DirectiveKind::Atomic);
   Directive.add(ClauseKind::Target,
-                json::Object{{"size", sizeOf(Build, Stored)},
-                             {"floating", fir::isa_real(Stored) ||
-                                              fir::isa_complex(Stored)},
-                             {"complex", fir::isa_complex(Stored)},
-                             {"reads", Read || Update},
-                             {"writes", Change != nullptr},
-                             {"captures", Read != nullptr},
-                             {"commutes", Update ? commutes(Update) : !Change}},
+                KeyValues{{key::Size, sizeOf(Build, Stored)},
+                          {key::Floating,
+                           fir::isa_real(Stored) || fir::isa_complex(Stored)},
+                          {key::Complex, fir::isa_complex(Stored)},
+                          {key::Reads, Read || Update},
+                          {key::Writes, Change != nullptr},
+                          {key::Captures, Read != nullptr},
+                          {key::Commutes, Update ? commutes(Update) : !Change}},
                 {Build.address(Target), Build.address(Copy)});
   Directive.body();
   Value Old = Build.load(Copy);

@@ -3,7 +3,6 @@
 #include "acctwin/abi/Markers.h"
 #include "flang/Optimizer/Support/InternalNames.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace acctwin::fortran {
 
@@ -101,7 +100,7 @@ mlir::func::FuncOp Builder::function() const {
 }
 
 void Builder::warn(const Twine &Text) const {
-  if (File.Settings.getBoolean("warnings") != false)
+  if (File.Settings.flag(key::Warnings))
     llvm::errs()
         << (file() + ":" + Twine(line()) + ": warning: " + Text + "\n").str();
 }
@@ -110,25 +109,21 @@ void Builder::error(const Twine &Text) const {
   File.Errors.push_back((file() + ":" + Twine(line()) + ": " + Text).str());
 }
 
-static Value textOf(Builder &Build, json::Object Keys) {
-  return Build.text(llvm::formatv("{0}", json::Value(std::move(Keys))));
-}
-
-Marked::Marked(Builder &Build, DirectiveKind Kind, json::Object Keys)
+Marked::Marked(Builder &Build, DirectiveKind Kind, KeyValues Keys)
     : Build(Build), Token(Build.address(Build.local(Build.getI64Type()))) {
   mlir::func::FuncOp Function = Build.function();
   auto Program = Function->getAttrOfType<mlir::StringAttr>("fir.bindc_name");
-  Keys["directive"] = abi::spell(Kind);
-  Keys["file"] = Build.file();
-  Keys["line"] = Build.line();
-  Keys["function"] =
-      Program ? Program.getValue().lower() : sourceName(Function.getSymName());
-  Build.call(marker::Begin, {Token, textOf(Build, std::move(Keys))});
+  Keys.set(key::Directive, Kind);
+  Keys.set(key::File, Build.file());
+  Keys.set(key::Line, Build.line());
+  Keys.set(key::Function, Program ? Program.getValue().lower()
+                                  : sourceName(Function.getSymName()));
+  Build.call(marker::Begin, {Token, Build.text(Keys.json())});
 }
 
-void Marked::add(ClauseKind Kind, json::Object Keys, ArrayRef<Value> Operands) {
-  Keys["clause"] = abi::spell(Kind);
-  SmallVector<Value> Arguments{Token, textOf(Build, std::move(Keys))};
+void Marked::add(ClauseKind Kind, KeyValues Keys, ArrayRef<Value> Operands) {
+  Keys.set(key::Clause, Kind);
+  SmallVector<Value> Arguments{Token, Build.text(Keys.json())};
   llvm::append_range(Arguments, Operands);
   Build.call(marker::Clause, Arguments);
 }

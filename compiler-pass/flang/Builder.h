@@ -60,10 +60,9 @@ public:
 /// The markers of one directive, which go where the builder then is.
 class Marked {
 public:
-  Marked(Builder &Build, DirectiveKind Kind, json::Object Keys = {});
+  Marked(Builder &Build, DirectiveKind Kind, KeyValues Keys = {});
 
-  void add(ClauseKind Kind, json::Object Keys = {},
-           ArrayRef<Value> Operands = {});
+  void add(ClauseKind Kind, KeyValues Keys = {}, ArrayRef<Value> Operands = {});
   void body();
   void end();
   /// body(), \p Code and end().

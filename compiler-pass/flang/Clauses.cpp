@@ -87,18 +87,18 @@ static std::optional<ClauseKind> markedKind(acc::DataClause Given) {
   }
 }
 
-static void addModifiers(Operation *Clause, json::Object &Keys) {
+static void addModifiers(Operation *Clause, KeyValues &Keys) {
   using enum acc::DataClauseModifier;
   auto Given = Clause->getAttrOfType<acc::DataClauseModifierAttr>("modifiers");
-  for (auto [Key, Mask] : {std::pair{"zero", zero},
-                           {"alwaysin", alwaysin},
-                           {"alwaysout", alwaysout}})
+  for (auto [Key, Mask] : {std::pair{key::Zero, zero},
+                           {key::AlwaysIn, alwaysin},
+                           {key::AlwaysOut, alwaysout}})
     if (Given && bitEnumContainsAny(Given.getValue(), Mask))
-      Keys[Key] = true;
+      Keys.set(Key, true);
   if (llvm::is_contained(
           {acc::DataClause::acc_copyout_zero, acc::DataClause::acc_create_zero},
           *acc::getDataClause(Clause)))
-    Keys["zero"] = true;
+    Keys.set(key::Zero, true);
 }
 
 void markDataClauses(Marked &Directive, mlir::ValueRange Items) {
@@ -117,7 +117,7 @@ void markDataClauses(Marked &Directive, mlir::ValueRange Items) {
     Reference Made = Data.attachable(Build, acc::getBounds(Clause));
     // Flang complains of such a section, and then gives the whole array.
     if (acc::getVarName(Clause).value_or("").ends_with(")") &&
-        Made.Keys.getInteger("rank").value_or(0) >
+        Made.Keys.number(key::Rank) >
             static_cast<int64_t>(acc::getBounds(Clause).size()))
       Build.error("a section of '" + Data.Name +
                   "' with a stride is not supported");
@@ -163,7 +163,7 @@ void markPrivatizing(Marked &Directive, Value Item, const Variable &Data) {
                                                 : ClauseKind::FirstPrivate;
   if (isa<acc::ReductionOp>(Clause)) {
     Kind = ClauseKind::Reduction;
-    Made.Keys["operator"] = abi::spell(operatorOf(Clause));
+    Made.Keys.set(key::Operator, operatorOf(Clause));
   }
   Directive.add(Kind, std::move(Made.Keys), Made.Operands);
 }

@@ -7,7 +7,6 @@
 #include "compiler-pass/flang/Loops.h"
 #include "compiler-pass/flang/Regions.h"
 #include "llvm/ADT/TypeSwitch.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace acctwin::fortran {
 using mlir::func::FuncOp;
@@ -47,10 +46,10 @@ static void lower(Builder &Build, acc::HostDataOp Data) {
     Variable Used = describeItem(Build, Item);
     Reference Made = Used.data(Build, acc::getBounds(Item.getDefiningOp()));
     // The runtime takes every reference here for an array.
-    if (!Made.Keys.get("dims")) {
-      Made.Keys["dims"] = std::string(1, abi::ArrayDimension);
+    if (!Made.Keys.has(key::Dimensions)) {
+      Made.Keys.set(key::Dimensions, std::string(1, abi::ArrayDimension));
       Made.Operands.append({Build.integer(0), Build.integer(1),
-                            Build.integer(*Made.Keys.getInteger("size"))});
+                            Build.integer(Made.Keys.number(key::Size))});
     }
     Directive.add(ClauseKind::UseDevice, std::move(Made.Keys), Made.Operands);
     isolate(Start, Used, Extent(Data.getRegion()));
@@ -106,7 +105,7 @@ static void lower(Builder &Build, acc::WaitOp Wait) {
 static void markDeviceType(Marked &Directive, acc::DeviceType Given) {
   if (Given != acc::DeviceType::None)
     Directive.add(ClauseKind::DeviceType,
-                  json::Object{{"name", Given == acc::DeviceType::Star
+                  KeyValues{{key::Name, Given == acc::DeviceType::Star
                                             ? "default"
                                             : stringifyDeviceType(Given)}});
 }
@@ -231,7 +230,7 @@ static void markDeclare(Builder &Build, acc::GlobalConstructorOp Constructor) {
       } else if (!Item.getDefiningOp<acc::DeclareLinkOp>()) {
         // Here Flang gives no lower bounds. The first use will.
         Reference Made = describeItem(Build, Item).data(Build);
-        Made.Operands.pop_back_n(Made.Keys.getInteger("rank").value_or(0));
+        Made.Operands.pop_back_n(Made.Keys.number(key::Rank));
         Directive.add(ClauseKind::CopyIn, std::move(Made.Keys), Made.Operands);
       }
     Directive.around(nullptr);
@@ -266,7 +265,7 @@ static void markRoutine(Builder &Build, acc::RoutineOp Routine) {
   Directive.add(ClauseKind::Target, {}, {AddressOf(Target)});
   mlir::Attribute Bind = boundName(Routine);
   if (auto Name = llvm::dyn_cast_or_null<mlir::StringAttr>(Bind)) {
-    Directive.add(ClauseKind::Bind, json::Object{{"name", Name.str()}});
+    Directive.add(ClauseKind::Bind, KeyValues{{key::Name, Name.str()}});
   } else if (Bind) {
     StringRef Symbol = cast<mlir::SymbolRefAttr>(Bind).getLeafReference();
     FuncOp Bound = Build.getNamedFunction(Symbol);
@@ -298,14 +297,14 @@ static void buildUnitFunction(Unit &File, mlir::ModuleOp Module) {
     if (Global.getConstant() || Global.getSymName().contains('.'))
       continue;
     auto Text = dyn_cast<fir::CharacterType>(Element);
-    File.Globals[Global.getSymName()] = llvm::formatv(
-        "{0}",
-        json::Value(json::Object{
-            {"name", sourceName(Global.getSymName())},
-            {"type", describeType(Build, Element)},
-            {"size", Text ? Text.getFKind()
-                          : std::max<uint64_t>(sizeOf(Build, Element), 1)},
-            {"rank", Element == Global.getType() ? 0 : 1}}));
+    File.Globals[Global.getSymName()] =
+        KeyValues{
+            {key::Name, sourceName(Global.getSymName())},
+            {key::Type, describeType(Build, Element)},
+            {key::Size, Text ? Text.getFKind()
+                             : std::max<uint64_t>(sizeOf(Build, Element), 1)},
+            {key::Rank, Element == Global.getType() ? 0 : 1}}
+            .json();
   }
 }
 

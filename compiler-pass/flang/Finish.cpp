@@ -190,7 +190,7 @@ void finish(const Unit &File, Module &Code) {
   Constructor->setLinkage(GlobalValue::InternalLinkage);
   constexpr int DefaultPriority = 65535;
   appendToGlobalCtors(Code, Constructor, DefaultPriority);
-  if (File.Settings.get("gpus"))
+  if (File.Settings.has(key::Gpus))
     inlineRemainders(Code);
   describeSymbols(File, Code);
   nameFiles(File, Code);

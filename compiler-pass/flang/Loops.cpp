@@ -150,8 +150,8 @@ void markSchedule(Marked &Directive, acc::LoopOp Loop) {
     Value Given = Loop.getGangValue(Dim, *Group);
     Directive.add(
         ClauseKind::Gang,
-        json::Object{{"dimension",
-                      Given ? fir::getIntIfConstant(Given).value_or(1) : 1}});
+        KeyValues{{key::Dimension,
+                   Given ? fir::getIntIfConstant(Given).value_or(1) : 1}});
   }
   if (activeType([&](DeviceType Each) {
         return Loop.hasWorker(Each) || Loop.getWorkerValue(Each);
@@ -182,12 +182,12 @@ public:
   /// \p Loop is null if the nest has no directive.
   LoopMarker(Builder &Build, const Extent &Body, acc::LoopOp Loop)
       : Marked(Build, DirectiveKind::Loop,
-               json::Object{
-                   {"combined", Loop && Loop.getCombined()},
-                   {"directed", Loop != nullptr},
-                   {"in gang routine", Build.File.GangRoutines.contains(
-                                           Build.function().getSymName())},
-                   {"calls gang routine", Body.callsGangRoutine(Build.File)}}),
+               KeyValues{
+                   {key::Combined, Loop && Loop.getCombined()},
+                   {key::Directed, Loop != nullptr},
+                   {key::InGangRoutine, Build.File.GangRoutines.contains(
+                                            Build.function().getSymName())},
+                   {key::CallsGangRoutine, Body.callsGangRoutine(Build.File)}}),
         Body(Body), Loop(Loop) {}
 
   /// With no \p Levels, the nest runs in order.
@@ -214,12 +214,12 @@ void LoopMarker::markUses(ArrayRef<Value> Counters) {
         Box && Box.isAssumedRank())
       continue;
     Variable Data(Build, Each);
-    json::Object Keys{{"name", Data.Name},
-                      {"category", abi::spell(abi::Category::Aggregate)}};
+    KeyValues Keys{{key::Name, Data.Name},
+                   {key::Category, abi::Category::Aggregate}};
     if (Data.isScalar() && fir::isa_trivial(Data.Element))
       Keys = Data.data(Build).Keys;
     else if (areIterationsApart(Each, Counters, Body))
-      Keys["apart"] = true;
+      Keys.set(key::Apart, true);
     add(ClauseKind::Use, std::move(Keys), {Data.Base});
   }
 }
@@ -229,11 +229,11 @@ void LoopMarker::describe(ArrayRef<Level> Levels) {
   for (const Level &Each : Levels) {
     Counters.push_back(Each.Counter);
     add(ClauseKind::Range,
-        json::Object{{"name", Variable(Build, Each.Counter).Name},
-                     {"test", Each.Test},
-                     {"size", sizeOf(Build, Each.Start.getType())},
-                     {"wraps", Each.Test == "!="},
-                     {"signed", true}},
+        KeyValues{{key::Name, Variable(Build, Each.Counter).Name},
+                  {key::Test, Each.Test},
+                  {key::Size, sizeOf(Build, Each.Start.getType())},
+                  {key::Wraps, Each.Test == "!="},
+                  {key::Signed, true}},
         {Build.integer(Each.Start), Build.integer(Each.Bound),
          Build.integer(Each.Step)});
   }

@@ -109,13 +109,10 @@ std::unique_ptr<FrontendAction> makeAction() {
 
 Unit readSettings(StringRef Source) {
   Unit File{Source.str()};
-  File.Settings["compiler"] = "acctwin, flang " LLVM_VERSION_STRING;
-  File.Settings["warnings"] = !wasGiven("-w");
-  for (StringRef Each : Settings) {
-    auto [Key, Value] = Each.split('=');
-    File.Settings[Key.str()] =
-        json::isUTF8(Value) ? Value.str() : json::fixUTF8(Value);
-  }
+  File.Settings.set(key::Compiler, "acctwin, flang " LLVM_VERSION_STRING);
+  File.Settings.set(key::Warnings, !wasGiven("-w"));
+  for (StringRef Each : Settings)
+    File.Settings.setFromArgument(Each);
   return File;
 }
 

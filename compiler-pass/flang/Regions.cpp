@@ -34,14 +34,13 @@ public:
                                         Host.getI64Type());
     Memory.getDefiningOp<fir::AllocaOp>().setInType(Words);
     Memory.setType(Host.getRefType(Words));
-    Directive.add(
-        ClauseKind::Use,
-        json::Object{{"name", "the bounds of arrays"},
-                     {"category", abi::spell(abi::Category::Aggregate)},
-                     {"type", "byte"},
-                     {"size", Size},
-                     {"firstprivate", true}},
-        {Outer});
+    Directive.add(ClauseKind::Use,
+                  KeyValues{{key::Name, "the bounds of arrays"},
+                            {key::Category, abi::Category::Aggregate},
+                            {key::Type, json::Value("byte")},
+                            {key::Size, Size},
+                            {key::FirstPrivate, true}},
+                  {Outer});
   }
 
 private:
@@ -132,7 +131,7 @@ public:
         Inside(File, &Construct->getRegion(0).front().front()),
         Directive(
             Host, Kind,
-            json::Object{{"calls gang routine", Code.callsGangRoutine(File)}}),
+            KeyValues{{key::CallsGangRoutine, Code.callsGangRoutine(File)}}),
         Values(Host, Inside) {
     Inside.Place = Host.Place;
   }
@@ -364,17 +363,17 @@ void RegionMarker::markUses() {
       continue;
     Reference Whole = Own->Data.data(Host);
     if (Own->Pointer) {
-      std::string Letters = Whole.Keys.getString("dims")->str();
+      std::string Letters = Whole.Keys.text(key::Dimensions).str();
       Letters[0] = abi::PointerDimension;
-      Whole.Keys["dims"] = Letters;
-      Whole.Keys["category"] = abi::spell(abi::Category::Pointer);
+      Whole.Keys.set(key::Dimensions, Letters);
+      Whole.Keys.set(key::Category, abi::Category::Pointer);
       Whole.Operands[0] = Host.address(Own->Pointer);
     }
     if (Named.contains(Handle) || isDeclared(Handle))
-      Whole.Keys["named"] = true;
+      Whole.Keys.set(key::Named, true);
     if (Own->IsPrivate ||
         (!Own->HasOwnCopy && isAlwaysPrivate(Own->Inner, Own->Inner)))
-      Whole.Keys["always private"] = true;
+      Whole.Keys.set(key::AlwaysPrivate, true);
     Directive.add(ClauseKind::Use, std::move(Whole.Keys), Whole.Operands);
   }
   Values.mark(Directive);

@@ -3,6 +3,7 @@
 // Flang's MLIR cannot hold the markers as the pass wants them, so it holds
 // calls to the stand-ins named here, which Finish.cpp replaces in LLVM IR.
 #pragma once
+#include "compiler-pass/KeyValues.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
 
@@ -30,14 +31,16 @@ enum SpecialQueue : int { CompareQueue = -7001, GoldenQueue = -7002 };
 
 struct Unit {
   std::string Source; ///< The main file, as the user typed it.
-  json::Object Settings;
+  KeyValues Settings;
   std::vector<std::string> Texts;
   llvm::StringSet<> GangRoutines; ///< By symbol.
   /// The keys of a reference to each global variable, by symbol.
   llvm::StringMap<std::string> Globals;
   std::vector<std::string> Errors;
 
-  bool findsCauses() const { return Settings.getString("compare") == "all"; }
+  bool findsCauses() const {
+    return Settings.word(key::Compare) == abi::CompareMode::All;
+  }
   /// Flang makes paths absolute. This undoes that if Source is relative.
   std::string asTyped(llvm::StringRef Path) const;
 };

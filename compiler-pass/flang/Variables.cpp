@@ -271,13 +271,12 @@ Reference Variable::data(Builder &Build, ArrayRef<Value> Bounds) const {
                   : isa<mlir::NoneType>(Element) ? 1
                                                  : sizeOf(Build, Element);
   bool IsPlain = isScalar() && !isa<fir::RecordType, mlir::TupleType>(Element);
-  Reference Made{
-      json::Object{{"name", Name},
-                   {"category", abi::spell(IsPlain ? abi::Category::Scalar
-                                                   : abi::Category::Aggregate)},
-                   {"type", describeType(Build, Element)},
-                   {"size", std::max<uint64_t>(Size, 1)}},
-      {Base}};
+  Reference Made{KeyValues{{key::Name, Name},
+                           {key::Category, IsPlain ? abi::Category::Scalar
+                                                   : abi::Category::Aggregate},
+                           {key::Type, describeType(Build, Element)},
+                           {key::Size, std::max<uint64_t>(Size, 1)}},
+                 {Base}};
   if (isScalar())
     return Made;
 
@@ -308,11 +307,12 @@ Reference Variable::data(Builder &Build, ArrayRef<Value> Bounds) const {
          Build.integer(Size)});
   else if (ElementBytes)
     Made.Operands.append({Zero, One, ElementBytes});
-  Made.Keys["dims"] = std::string(Made.Operands.size() / abi::PerDimension,
-                                  abi::ArrayDimension);
-  Made.Keys["rank"] = Dimensions.size();
+  Made.Keys.set(key::Dimensions,
+                std::string(Made.Operands.size() / abi::PerDimension,
+                            abi::ArrayDimension));
+  Made.Keys.set(key::Rank, Dimensions.size());
   if (Bounds.empty())
-    Made.Keys[AssumedSize ? "unsized" : "whole"] = true;
+    Made.Keys.set(AssumedSize ? key::Unsized : key::Whole, true);
   for (const Dimension &Each : Dimensions)
     Made.Operands.push_back(Each.First);
   return Made;
@@ -320,22 +320,23 @@ Reference Variable::data(Builder &Build, ArrayRef<Value> Bounds) const {
 
 Reference Variable::attachable(Builder &Build, ArrayRef<Value> Bounds) const {
   Reference Made = data(Build, Bounds);
-  if (!fir::isBoxAddress(Handle.getType()) || Present || !Made.Keys.get("dims"))
+  if (!fir::isBoxAddress(Handle.getType()) || Present ||
+      !Made.Keys.has(key::Dimensions))
     return Made;
-  std::string Letters = Made.Keys.getString("dims")->str();
+  std::string Letters = Made.Keys.text(key::Dimensions).str();
   Letters[0] = abi::PointerDimension;
-  Made.Keys["dims"] = Letters;
-  Made.Keys["category"] = abi::spell(abi::Category::Pointer);
-  Made.Keys["descriptor"] = sizeOf(Build, Descriptor.getType());
+  Made.Keys.set(key::Dimensions, Letters);
+  Made.Keys.set(key::Category, abi::Category::Pointer);
+  Made.Keys.set(key::Descriptor, sizeOf(Build, Descriptor.getType()));
   Made.Operands[0] = Build.address(Handle);
   return Made;
 }
 
 Reference Variable::descriptor(Builder &Build) const {
-  return {json::Object{{"name", Name},
-                       {"category", abi::spell(abi::Category::Aggregate)},
-                       {"type", describeType(Build, Descriptor.getType())},
-                       {"size", sizeOf(Build, Descriptor.getType())}},
+  return {KeyValues{{key::Name, Name},
+                    {key::Category, abi::Category::Aggregate},
+                    {key::Type, describeType(Build, Descriptor.getType())},
+                    {key::Size, sizeOf(Build, Descriptor.getType())}},
           {Build.address(Handle)}};
 }
 

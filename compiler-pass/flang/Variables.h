@@ -13,7 +13,7 @@ json::Value describeType(Builder &Build, Type Stored);
 uint64_t sizeOf(Builder &Build, Type Stored);
 
 struct Reference {
-  json::Object Keys;
+  KeyValues Keys;
   SmallVector<Value> Operands;
 };
 

@@ -62,9 +62,9 @@ Function *GpuCode::clone(Function &Original) {
 
 Constant *GpuCode::addRegion(const Region &Owner) {
   const Directive &Construct = *Owner.Construct;
-  Regions.push_back(
-      {clone(*Owner.Body),
-       (Construct.text("file") + ":" + Twine(Construct.number("line"))).str()});
+  Regions.push_back({clone(*Owner.Body), (Construct.text(key::File) + ":" +
+                                          Twine(Construct.number(key::Line)))
+                                             .str()});
   return Output.describeRegion(Regions.size() - 1);
 }
 
@@ -86,7 +86,8 @@ Function *GpuCode::of(Function &Original) {
 /// Only a kernel's own loops can have lanes.
 void GpuCode::inlineParallelRoutines(Function &Kernel) {
   auto AsksForLevel = [](Directive &Loop) {
-    return Loop.flag("parallel") && (Loop.number("gang") || namesLanes(Loop));
+    return Loop.flag(key::Parallel) &&
+           (Loop.number(key::Gang) || namesLanes(Loop));
   };
   for (unsigned Depth = 0; Depth < DeepestInlining; ++Depth)
     for (CallInst *Call : callsIn(Kernel)) {

@@ -138,7 +138,7 @@ private:
 /// Folds the lanes' copies into the leader's.
 void KernelLowering::gather(IRBuilder<> &Build, LaneLoop &Loop,
                             const Clause &Item, const ReductionCopy &Copy) {
-  uint64_t Size = Item.number("size");
+  uint64_t Size = Item.number(key::Size);
   Function *Combine = makeCombiner(Item);
   auto Call = [&](StringRef Name, Value *Room) {
     return callRuntime(
@@ -169,12 +169,13 @@ void KernelLowering::fold(IRBuilder<> &Build, Directive &Where,
     Build.SetInsertPoint(
         SplitBlockAndInsertIfThen(Leads, After->getIterator(), false));
   }
-  if (Where.Kind == DirectiveKind::Gang || Where.number("gang")) {
+  if (Where.Kind == DirectiveKind::Gang || Where.number(key::Gang)) {
     Result.HasLargePartials |= Copy.Count != Build.getInt64(1);
     Result.Combiners.push_back(makeCombiner(Item));
     callRuntime(Build, "gpu_reduce", Build.getVoidTy(),
                 {Copy.Original, Copy.Memory, Copy.Count,
-                 Build.getInt64(Item.number("size")), Result.Combiners.back(),
+                 Build.getInt64(Item.number(key::Size)),
+                 Result.Combiners.back(),
                  Build.getInt64(Result.Combiners.size() - 1)});
   } else {
     emitCombine(Build, Item, Copy.Original, Copy.Memory, Copy.Count);
@@ -190,8 +191,8 @@ void KernelLowering::makeCopies(Directive &Where) {
       if (Each.Kind == ClauseKind::Use || abi::isPrivatizing(Each.Kind))
         Extent.Outer.emplace_back(getUnderlyingObject(Each.operand(0), 0));
     Loops[&Where] = {Share->second, std::move(Extent), {}};
-  } else if (Where.Kind == DirectiveKind::Loop && !Where.number("gang")) {
-    Where.Keys["parallel"] = false;
+  } else if (Where.Kind == DirectiveKind::Loop && !Where.number(key::Gang)) {
+    Where.Keys.set(key::Parallel, false);
   }
   privatize(Where, Side::Device,
             [&](IRBuilder<> &Build, const Clause &Item,
@@ -212,7 +213,9 @@ void KernelLowering::spread(Directive &Loop, LaneShare Share) {
       Wide);
   Iterations Space(Build, Loop);
   Gangs All = gangsOf(Build, Loop);
-  auto IsGangLoop = [](const Directive &Each) { return Each.number("gang"); };
+  auto IsGangLoop = [](const Directive &Each) {
+    return Each.number(key::Gang);
+  };
   if (count_if(Found, IsGangLoop) <= 1)
     return stepThrough(Loop, Space,
                        Build.CreateAdd(Build.CreateMul(All.Index, Lanes), Lane),
@@ -246,7 +249,7 @@ LoweredKernel KernelLowering::run() {
       lowerGpuAtomic(Each);
     else if (Shares.contains(&Each))
       spread(Each, Shares[&Each]);
-    else if (Each.Kind == DirectiveKind::Loop && Each.flag("parallel"))
+    else if (Each.Kind == DirectiveKind::Loop && Each.flag(key::Parallel))
       partition(Each);
   for (Directive &Each : Found)
     Each.erase();
@@ -281,14 +284,14 @@ LoweredKernel lowerGpuKernel(Function &Code) {
 void lowerGpuRoutine(Function &Code) {
   Directives Found = readDirectives(Code);
   for (Directive &Each : Found) {
-    if (!Each.number("gang"))
-      Each.Keys["parallel"] = false;
+    if (!Each.number(key::Gang))
+      Each.Keys.set(key::Parallel, false);
     privatize(Each, Side::Device);
   }
   for (Directive &Each : Found)
     if (Each.Kind == DirectiveKind::Atomic)
       lowerGpuAtomic(Each);
-    else if (Each.flag("parallel"))
+    else if (Each.flag(key::Parallel))
       partition(Each);
   for (Directive &Each : Found)
     Each.erase();

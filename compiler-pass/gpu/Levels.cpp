@@ -35,7 +35,7 @@ const Clause *findOuterCopy(const Directive &Inner, const Value *Address) {
 
 /// Whether the lanes would all add to one copy of a reduction around \p Loop.
 bool sharesOuterReduction(Directive &Loop) {
-  return !Loop.flag("proved") &&
+  return !Loop.flag(key::Proved) &&
          any_of(Loop.clauses(ClauseKind::Use), [&](const Clause &Use) {
            const Clause *Outer = findOuterCopy(Loop, Use.operand(0));
            return Outer && Outer->Kind == ClauseKind::Reduction &&
@@ -48,7 +48,7 @@ bool sharesOuterReduction(Directive &Loop) {
 /// Whether iterations may keep values in what is private to their gang, which
 /// is right only while each gang runs them one at a time.
 bool usesGangState(Directive &Loop) {
-  if (Loop.flag("proved"))
+  if (Loop.flag(key::Proved))
     return false;
   Blocks Extent = Loop.extent();
   return any_of(Loop.clauses(ClauseKind::Use), [&](const Clause &Use) {
@@ -58,7 +58,8 @@ bool usesGangState(Directive &Loop) {
         (!Outer && !isa<AllocaInst>(getUnderlyingObject(Address))))
       return false;
     return Use.is(abi::Category::Aggregate) ||
-           (Outer && !Outer->flag("unsized") && Outer->Keys.get("dims")) ||
+           (Outer && !Outer->flag(key::Unsized) &&
+            Outer->Keys.has(key::Dimensions)) ||
            isAccessed<StoreInst>(Address, Extent);
   });
 }
@@ -96,16 +97,17 @@ private:
 
 bool Chooser::canHaveLanes(Directive &Loop) {
   auto IsLarge = [](const Clause &Item) {
-    return Item.number("size") > LargestReducedElement;
+    return Item.number(key::Size) > LargestReducedElement;
   };
-  if (!Loop.flag("parallel") || !Loop.find(ClauseKind::Range) ||
-      Loop.Ends.size() != 1 || Loop.flag("calls gang routine") ||
+  if (!Loop.flag(key::Parallel) || !Loop.find(ClauseKind::Range) ||
+      Loop.Ends.size() != 1 || Loop.flag(key::CallsGangRoutine) ||
       any_of(Loop.clauses(ClauseKind::Reduction), IsLarge) ||
-      anyInside(Loop, [](Directive &Inner) { return Inner.number("gang"); }) ||
+      anyInside(Loop,
+                [](Directive &Inner) { return Inner.number(key::Gang); }) ||
       sharesOuterReduction(Loop))
     return false;
   return namesLanes(Loop) ||
-         (Loop.number("gang") ? !usesGangState(Loop) : !isShort(Loop));
+         (Loop.number(key::Gang) ? !usesGangState(Loop) : !isShort(Loop));
 }
 
 std::optional<LaneShare> Chooser::choose(Directive &Loop, Team Within) {
@@ -115,7 +117,7 @@ std::optional<LaneShare> Chooser::choose(Directive &Loop, Team Within) {
       !anyInside(Loop, [&](Directive &Inner) { return canHaveLanes(Inner); }))
     return LaneShare{Within};
   bool TakesWorkers = Loop.find(ClauseKind::Worker) ||
-                      (!Loop.number("gang") && !anyInside(Loop, namesLanes));
+                      (!Loop.number(key::Gang) && !anyInside(Loop, namesLanes));
   if (Within == Team::Gang && TakesWorkers)
     return LaneShare{Within, /*ByWorkers=*/true};
   return std::nullopt;

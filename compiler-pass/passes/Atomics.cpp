@@ -24,14 +24,14 @@ static void lowerByCopying(Directive &Atomic, const Clause &Target, Side For) {
   IRBuilder<> Build(Atomic.Body);
   if (!isTwin(For))
     callRuntime(Build, "lock", Build.getVoidTy());
-  Build.CreateMemCpy(Copy, {}, Shared, {}, Target.number("size"));
+  Build.CreateMemCpy(Copy, {}, Shared, {}, Target.number(key::Size));
   for (CallInst *End : Atomic.Ends) {
     Build.SetInsertPoint(End);
-    if (Target.flag("writes"))
-      Build.CreateMemCpy(Shared, {}, Copy, {}, Target.number("size"));
+    if (Target.flag(key::Writes))
+      Build.CreateMemCpy(Shared, {}, Copy, {}, Target.number(key::Size));
     if (!isTwin(For))
       callRuntime(Build, "unlock", Build.getVoidTy());
-    else if (For == Side::Twin && Target.flag("writes"))
+    else if (For == Side::Twin && Target.flag(key::Writes))
       reportSum(Build, Target);
   }
 }
@@ -39,15 +39,15 @@ static void lowerByCopying(Directive &Atomic, const Clause &Target, Side For) {
 /// Repeats the body until no other thread has changed the target meanwhile.
 static void lowerByExchange(Directive &Atomic, const Clause &Target) {
   Value *Shared = Target.operand(0), *Copy = Target.operand(1);
-  Align Alignment(Target.number("size"));
+  Align Alignment(Target.number(key::Size));
   BasicBlock *Retry = Atomic.extent().front();
   Retry->splitBasicBlock(Retry->begin());
   IRBuilder<> Build(Retry->getTerminator());
-  Type *Bits = Build.getIntNTy(8 * Target.number("size"));
+  Type *Bits = Build.getIntNTy(8 * Target.number(key::Size));
   LoadInst *Old = Build.CreateAlignedLoad(Bits, Shared, Alignment);
   Old->setAtomic(AtomicOrdering::Monotonic);
   Build.CreateStore(Old, Copy);
-  if (!Target.flag("writes"))
+  if (!Target.flag(key::Writes))
     return;
   for (CallInst *End : Atomic.Ends) {
     Build.SetInsertPoint(End);
@@ -65,9 +65,10 @@ static void lowerByExchange(Directive &Atomic, const Clause &Target) {
 
 void lowerAtomic(Directive &Atomic, Side For) {
   const Clause &Target = *Atomic.find(ClauseKind::Target);
-  uint64_t Size = Target.number("size");
+  uint64_t Size = Target.number(key::Size);
   // A complex number is aligned only as its parts are.
-  if (isTwin(For) || Target.flag("complex") || Size > 8 || !isPowerOf2_64(Size))
+  if (isTwin(For) || Target.flag(key::Complex) || Size > 8 ||
+      !isPowerOf2_64(Size))
     lowerByCopying(Atomic, Target, For);
   else
     lowerByExchange(Atomic, Target);

@@ -47,7 +47,7 @@ Function *boundFunction(Directive &Routine) {
     return nullptr;
   Function &Target = *targetOf(Routine);
   if (!Bind->size()) {
-    StringRef Name = Bind->text("name");
+    StringRef Name = Bind->text(key::Name);
     auto *Named = dyn_cast<Function>(
         Target.getParent()
             ->getOrInsertFunction(Name, Target.getFunctionType())
@@ -57,8 +57,8 @@ Function *boundFunction(Directive &Routine) {
       reportError(Routine, "'bind' names '" + Name + "', which is no function");
     return Named;
   }
-  bool TargetIsLambda = Routine.find(ClauseKind::Target)->flag("lambda");
-  if (TargetIsLambda == Bind->flag("lambda"))
+  bool TargetIsLambda = Routine.find(ClauseKind::Target)->flag(key::Lambda);
+  if (TargetIsLambda == Bind->flag(key::Lambda))
     return functionIn(*Bind);
   Function *Adapter = adapt(Target, *functionIn(*Bind), TargetIsLambda);
   if (!Adapter)

@@ -146,8 +146,8 @@ Corner::Result Corner::computeLoad(LoadInst &Load) {
     if (!Index)
       return {};
     const Clause &Use = *Analysed.variables()[*Index].Use;
-    if (Use.is(abi::Category::Pointer) || Use.flag("written") ||
-        Use.flag("unsized") || Offset < 0)
+    if (Use.is(abi::Category::Pointer) || Use.flag(key::Written) ||
+        Use.flag(key::Unsized) || Offset < 0)
       return {};
   }
   Value *Variables = Build.GetInsertBlock()->getParent()->getArg(0);
@@ -335,11 +335,11 @@ void findBounds(const Model &Analysed, Region &Owner) {
   for (auto [Index, Variable] : enumerate(Owner.Variables)) {
     Clause &Use = *Variable.Use;
     // A clause that names a pointer has already made its target present.
-    if (Use.is(abi::Category::Pointer) && !Use.flag("named") &&
-        !Use.flag("always private") && !Use.flag("indirect") &&
+    if (Use.is(abi::Category::Pointer) && !Use.flag(key::Named) &&
+        !Use.flag(key::AlwaysPrivate) && !Use.flag(key::Indirect) &&
         !escapes(Analysed, Index) &&
         emitBounds(Analysed, Build, Index, Corners)) {
-      Use.Keys["bounded"] = true;
+      Use.Keys.set(key::Bounded, true);
       Owner.Bounds = Made;
     }
   }

@@ -52,7 +52,7 @@ static Function *forkNest(Directive &Loop) {
     Each.Call->moveBefore(Loop.Body->getIterator());
   IRBuilder<> Build(Loop.Begin);
   Value *IsSmall = Build.getFalse();
-  if (Loop.flag("proved") && !hasInnerLoops(Loop))
+  if (Loop.flag(key::Proved) && !hasInnerLoops(Loop))
     IsSmall = Build.CreateICmpULT(Iterations(Build, Loop).total(),
                                   Build.getInt64(MinForkedTrips));
 
@@ -86,20 +86,20 @@ SmallVector<Function *> forkNests(Function &Kernel) {
   SmallVector<Function *> Nests;
   Directives Found = readDirectives(Kernel);
   for (Directive &Each : Found)
-    if (Each.flag("fork"))
+    if (Each.flag(key::Fork))
       Nests.push_back(forkNest(Each));
   return Nests;
 }
 
 bool keepsOrder(const Directive &Loop) {
-  return !Loop.flag("parallel") ||
-         (Loop.flag("proved") && !Loop.number("gang"));
+  return !Loop.flag(key::Parallel) ||
+         (Loop.flag(key::Proved) && !Loop.number(key::Gang));
 }
 
 Gangs gangsOf(IRBuilder<> &Build, const Directive &Loop) {
-  if (!Loop.number("gang"))
+  if (!Loop.number(key::Gang))
     return {Build.getInt64(0), Build.getInt64(1)};
-  Value *Dimension = Build.getInt64(Loop.number("gang") - 1);
+  Value *Dimension = Build.getInt64(Loop.number(key::Gang) - 1);
   return {queryRuntime(Build, "gang_index", Build.getInt64Ty(), {Dimension}),
           queryRuntime(Build, "gang_count", Build.getInt64Ty(), {Dimension})};
 }
@@ -124,7 +124,7 @@ static void runInHalves(Directive &Loop, Iterations &Space, Value *First,
   Value *Lower = Build.CreateLShr(Count, 1);
   // Inner loops stream through rows, and a long step back in each row would
   // defeat the prefetcher.
-  if (!Loop.number("gang"))
+  if (!Loop.number(key::Gang))
     Lower = Build.CreateBinaryIntrinsic(Intrinsic::umin, Lower,
                                         Build.getInt64(MostPutOff));
   Lower = Build.CreateSelect(queryRuntime(Build, "in_order", Build.getInt1Ty()),
@@ -168,7 +168,7 @@ void partition(Directive &Loop) {
 
   Iterations Space(Build, Loop);
   auto [First, Count] = runOf(Build, All, Space.total());
-  if (Loop.flag("proved"))
+  if (Loop.flag(key::Proved))
     Space.select(Build, First, Count);
   else
     runInHalves(Loop, Space, First, Count);

@@ -221,7 +221,7 @@ bool isPrivate(const Model &Analysed, const Directive &Marked,
       const Probe *Found = Analysed.asProbe(Each);
       bool IsOurs = Found && Found->Owner == &Marked;
       if (IsOurs && Found->Kind == ProbeKind::Reduced && Next == 0 &&
-          Found->Item->Keys.get("dims"))
+          Found->Item->Keys.has(key::Dimensions))
         return true;
       if (isa<GetElementPtrInst>(Each))
         Addresses.insert(Each);
@@ -233,7 +233,8 @@ bool isPrivate(const Model &Analysed, const Directive &Marked,
 
 std::string nameOf(const Model &Analysed, const Value *Base) {
   if (std::optional<unsigned> Index = Analysed.variableAt(Base))
-    return ("'" + Analysed.variables()[*Index].Use->text("name") + "'").str();
+    return ("'" + Analysed.variables()[*Index].Use->text(key::Name) + "'")
+        .str();
   if (isa<GlobalVariable>(Base))
     return "'" + demangle(Base->getName()) + "'";
   return isa<AllocaInst>(Base) ? "a local variable" : "a pointer's target";
@@ -272,7 +273,7 @@ bool isKnownApart(const Model &Analysed, const Directive &Marked,
     return Each->Kind == ProbeKind::Memory && Each->Owner == &Marked &&
            getUnderlyingObject(Each->value(), 0) == Base;
   });
-  return hasSingleElement(Names) && (*Names.begin())->Item->flag("apart");
+  return hasSingleElement(Names) && (*Names.begin())->Item->flag(key::Apart);
 }
 
 void proveLevel(const Model &Analysed, Directive &Marked, const Probe &Level,

@@ -123,7 +123,7 @@ Taint Tracker::read(const Value *Address) {
 bool isSetByEachGang(Value *Address, Directives &Found) {
   Blocks Outside = Found.front().extent();
   for (Directive &Each : Found)
-    if (Each.number("gang") || Each.flag("calls gang routine"))
+    if (Each.number(key::Gang) || Each.flag(key::CallsGangRoutine))
       Outside.set_subtract(Each.extent());
   return any_of(Outside, [&](BasicBlock *Block) {
     return any_of(*Block, [&](Instruction &Each) {
@@ -136,8 +136,8 @@ bool isSetByEachGang(Value *Address, Directives &Found) {
 
 void Tracker::seedReduction(Directive &Where, Clause &Item, Directives &Found) {
   Taint Bits = 0;
-  if (Where.flag("parallel") && canRound(Item)) {
-    Item.Keys["rounding"] = Reductions % RoundingCount;
+  if (Where.flag(key::Parallel) && canRound(Item)) {
+    Item.Keys.set(key::Rounding, Reductions % RoundingCount);
     Bits = Taint{1} << (FirstRounding + Reductions++ % RoundingCount);
   }
   std::optional<unsigned> Index = argumentIndex(Item.operand(0));
@@ -147,7 +147,7 @@ void Tracker::seedReduction(Directive &Where, Clause &Item, Directives &Found) {
       Bits |= GangRedundant;
     Results[*Index] |= Bits;
   } else if (Index && Where.Parent->Kind == DirectiveKind::Gang &&
-             Owner.Variables[*Index].Use->flag("named") &&
+             Owner.Variables[*Index].Use->flag(key::Named) &&
              isGangRedundant(Where, Owner)) {
     Results[*Index] |= GangRedundant;
   }
@@ -174,14 +174,14 @@ void Tracker::seedAtomic(const Probe &Atomic) {
   bool Repeated = Atomic.Owner && isGangRedundant(*Atomic.Owner, Owner);
   if (Atomic.Kind == ProbeKind::AtomicWrite) {
     // Writes of one constant leave the same value in any order.
-    bool Commutes =
-        Target.flag("commutes") || isa<Constant>(Atomic.Call->getArgOperand(2));
-    bool Rounds = Target.flag("floating") || Target.flag("complex");
+    bool Commutes = Target.flag(key::Commutes) ||
+                    isa<Constant>(Atomic.Call->getArgOperand(2));
+    bool Rounds = Target.flag(key::Floating) || Target.flag(key::Complex);
     write(Atomic.value(), (Commutes ? 0 : AtomicOrder) |
                               (Repeated ? GangRedundant : 0) |
                               (Rounds ? AtomicSum : 0));
-  } else if (Target.flag("captures") &&
-             (Target.flag("writes") ||
+  } else if (Target.flag(key::Captures) &&
+             (Target.flag(key::Writes) ||
               any_of(cellsOf(Atomic.value()), [&](const Value *Cell) {
                 return Cells.contains(Cell);
               }))) {
@@ -225,7 +225,7 @@ void Tracker::step() {
     Taint Bits = Values.lookup(Each.At) | Values.lookup(Each.At->getParent());
     // What an update reads from its own target does not make that target open.
     if (const Probe *Atomic = Analysed.asProbe(Each.At);
-        Atomic && Atomic->Atomic.flag("commutes"))
+        Atomic && Atomic->Atomic.flag(key::Commutes))
       Bits = (Bits & ~AtomicOrder) | Values.lookup(Each.Address) |
              Values.lookup(Each.At->getParent());
     if (Each.Writes)
@@ -253,7 +253,7 @@ void Tracker::describe(unsigned Index) {
   auto Include = [&](Taint More) { Bits = Bits.value_or(0) | More; };
   for (auto [Cell, More] : Cells)
     if (Cell ? Analysed.variableAt(Cell) == Index
-             : Use.flag("indirect") || escapes(Analysed, Index))
+             : Use.flag(key::Indirect) || escapes(Analysed, Index))
       Include(More);
   // A pointer to a local that escapes may be what another cell stands for.
   if (!Bits && escapes(Analysed, Index) && Use.is(abi::Category::Scalar))
@@ -268,7 +268,7 @@ void Tracker::describe(unsigned Index) {
           Analysed.variableHolding(Load).value_or(Index) == Index)
         continue;
       if (Use.is(abi::Category::Pointer))
-        Use.Keys["assigned"] = true;
+        Use.Keys.set(key::Assigned, true);
       else
         Include(Values.lookup(Part));
     }
@@ -276,19 +276,19 @@ void Tracker::describe(unsigned Index) {
   if (!Bits)
     return;
   Include(Results[Index]);
-  Use.Keys["written"] = true;
+  Use.Keys.set(key::Written, true);
   if (isAddedTo(Analysed, Index))
-    Use.Keys["added to"] = true;
+    Use.Keys.set(key::AddedTo, true);
   if (const char *Reason = openReason(*Bits))
-    Use.Keys["open"] = Reason;
+    Use.Keys.set(key::Open, Reason);
   if (*Bits & AtomicSum)
-    Use.Keys["atomic sums"] = true;
-  json::Array Roundings;
+    Use.Keys.set(key::AtomicSums, true);
+  SmallVector<unsigned> Roundings;
   for (unsigned Number = 0; Number < RoundingCount; ++Number)
     if (*Bits >> (FirstRounding + Number) & 1)
       Roundings.push_back(Number);
   if (!Roundings.empty())
-    Use.Keys["roundings"] = std::move(Roundings);
+    Use.Keys.set(key::Roundings, Roundings);
 }
 
 void Tracker::run(Directives &Found) {
@@ -308,12 +308,12 @@ void Tracker::run(Directives &Found) {
     describe(Index);
   if (!Cells.contains(Elsewhere))
     return;
-  json::Object &Keys = Owner.Construct->Keys;
-  Keys["writes elsewhere"] = true;
+  KeyValues &Keys = Owner.Construct->Keys;
+  Keys.set(key::WritesElsewhere, true);
   if (const char *Reason = openReason(Cells[Elsewhere]))
-    Keys["open elsewhere"] = Reason;
+    Keys.set(key::OpenElsewhere, Reason);
   if (Cells[Elsewhere] & AtomicSum)
-    Keys["atomic sums elsewhere"] = true;
+    Keys.set(key::AtomicSumsElsewhere, true);
 }
 
 } // namespace
@@ -335,8 +335,9 @@ bool escapes(const Model &Analysed, unsigned Index) {
 }
 
 const char *whyOpen(const Described &Target) {
-  return Target.flag("captures") || !Target.flag("commutes") ? AtomicOrderReason
-                                                             : nullptr;
+  return Target.flag(key::Captures) || !Target.flag(key::Commutes)
+             ? AtomicOrderReason
+             : nullptr;
 }
 
 } // namespace acctwin::pass

@@ -7,10 +7,10 @@ namespace acctwin::pass {
 enum RangeOperand : uint8_t { Start, Bound, Step };
 
 static Value *countTrips(IRBuilder<> &Build, const Clause &Range) {
-  StringRef Test = Range.text("test");
+  StringRef Test = Range.text(key::Test);
   Value *Zero = Build.getInt64(0), *One = Build.getInt64(1);
   // Steps and distances wrap as the counter does: `i += -2u` goes down by 2.
-  Type *Counter = Build.getIntNTy(8 * Range.number("size"));
+  Type *Counter = Build.getIntNTy(8 * Range.number(key::Size));
   auto Wrap = [&](Value *Number) {
     return Build.CreateZExt(Build.CreateTrunc(Number, Counter),
                             Build.getInt64Ty());
@@ -26,12 +26,12 @@ static Value *countTrips(IRBuilder<> &Build, const Clause &Range) {
       Build.CreateSelect(Down, Range.operand(Bound), Range.operand(Start));
   Value *High =
       Build.CreateSelect(Down, Range.operand(Start), Range.operand(Bound));
-  if (Test == "!=" && Range.flag("wraps"))
+  if (Test == "!=" && Range.flag(key::Wraps))
     return Build.CreateUDiv(Wrap(Build.CreateSub(High, Low)), Stride);
 
   bool Inclusive = Test == "<=" || Test == ">=";
   CmpInst::Predicate Enters = Inclusive ? CmpInst::ICMP_ULE : CmpInst::ICMP_ULT;
-  if (Range.flag("signed"))
+  if (Range.flag(key::Signed))
     Enters = ICmpInst::getSignedPredicate(Enters);
   Value *Distance =
       Build.CreateSub(Build.CreateSub(High, Low), Inclusive ? Zero : One);
@@ -95,7 +95,7 @@ void Iterations::replaceTest(size_t Depth) {
           ? Build.CreatePtrAdd(Counter, Amount)
           : Build.CreateAdd(Counter,
                             Build.CreateTrunc(Amount, Counter->getType()), "",
-                            false, /*HasNSW=*/!Own.Range->flag("wraps")),
+                            false, /*HasNSW=*/!Own.Range->flag(key::Wraps)),
       Own.Counter);
   if (Depth + 1 < Levels.size()) {
     Runs = Build.CreateAnd(Runs, Build.CreateIsNotNull(load(Build, Remaining)));
@@ -111,10 +111,10 @@ void Iterations::select(IRBuilder<> &Build, Value *First, Value *Count) {
   for (Level &Each : reverse(Levels)) {
     Each.Left = makeLocal(Code, Build.getInt64Ty());
     Each.Resume = makeLocal(Code, Build.getInt64Ty());
-    Each.Counter =
-        makeLocal(Code, Each.Range->flag("pointer")
-                            ? static_cast<Type *>(Build.getPtrTy())
-                            : Build.getIntNTy(8 * Each.Range->number("size")));
+    Each.Counter = makeLocal(
+        Code, Each.Range->flag(key::Pointer)
+                  ? static_cast<Type *>(Build.getPtrTy())
+                  : Build.getIntNTy(8 * Each.Range->number(key::Size)));
     Value *Index = First;
     if (&Each != &Levels.front()) {
       Value *Divisor = Build.CreateBinaryIntrinsic(Intrinsic::umax, Each.Trips,

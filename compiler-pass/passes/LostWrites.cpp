@@ -19,16 +19,16 @@ static AllocaInst *localCopy(Function &Code, unsigned Index) {
 void findLostWrites(Region &Owner) {
   for (auto [Index, Variable] : enumerate(Owner.Variables)) {
     Clause &Use = *Variable.Use;
-    if (Use.word<abi::Passing>("pass") != abi::Passing::Value ||
+    if (Use.word(key::Pass) != abi::Passing::Value ||
         !Use.is(abi::Category::Scalar))
       continue;
     AllocaInst *Local = localCopy(*Owner.Body, Index);
     if (!Local || (isSimpleVariable(*Local) &&
                    count_if(Local->users(), IsaPred<StoreInst>) == 1))
       continue;
-    Use.Keys["sets"] = true;
+    Use.Keys.set(key::Sets, true);
     if (!Variable.IsFirstPrivate && Variable.Afterwards != Liveness::Dead)
-      Use.Keys["lost"] = true;
+      Use.Keys.set(key::Lost, true);
   }
 }
 
@@ -40,7 +40,7 @@ static void stopPrivatizing(Directives &Found, const Value *Local) {
                [&](CallInst *Test) { return Test->getArgOperand(2) == Local; }))
       continue;
     for (Clause &Item : make_early_inc_range(Loop.clauses(ClauseKind::Private)))
-      if (Item.flag("implicit") && Item.operand(0) == Local)
+      if (Item.flag(key::Implicit) && Item.operand(0) == Local)
         Loop.remove(Item);
   }
 }
@@ -48,7 +48,7 @@ static void stopPrivatizing(Directives &Found, const Value *Local) {
 void reportLostWrites(const Region &Owner, Function &Twin) {
   Directives Found = readDirectives(Twin);
   for (auto [Index, Variable] : enumerate(Owner.Variables)) {
-    if (!Variable.Use->flag("lost"))
+    if (!Variable.Use->flag(key::Lost))
       continue;
     AllocaInst *Local = localCopy(Twin, Index);
     stopPrivatizing(Found, Local);
@@ -59,8 +59,8 @@ void reportLostWrites(const Region &Owner, Function &Twin) {
       IRBuilder<> Build(Block.getTerminator());
       Type *Stored = Local->getAllocatedType();
       Value *Copy = makeLocal(Twin, Stored);
-      Build.CreateMemSet(Copy, Build.getInt8(0), Variable.Use->number("size"),
-                         {});
+      Build.CreateMemSet(Copy, Build.getInt8(0),
+                         Variable.Use->number(key::Size), {});
       Build.CreateStore(Build.CreateLoad(Stored, Local), Copy);
       callRuntime(Build, "twin_final", Build.getVoidTy(),
                   {Build.getInt64(Index), Copy});

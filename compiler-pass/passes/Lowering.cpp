@@ -15,7 +15,7 @@ void lowerDirectives(Function &Code, Side For) {
   Directives Found = readDirectives(Code);
   for (Directive &Each : Found) {
     if (For == Side::Device && keepsOrder(Each))
-      Each.Keys["parallel"] = false;
+      Each.Keys.set(key::Parallel, false);
     privatize(Each, For);
   }
   for (Directive &Each : Found)
@@ -24,7 +24,7 @@ void lowerDirectives(Function &Code, Side For) {
     else if (For == Side::Twin)
       trackRounding(Each);
     else if (For == Side::Device && Each.Kind == DirectiveKind::Loop &&
-             Each.flag("parallel"))
+             Each.flag(key::Parallel))
       partition(Each);
   for (Directive &Each : Found)
     Each.erase();

@@ -5,7 +5,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 namespace acctwin::pass {
@@ -30,8 +29,8 @@ Constant *makeText(Module &Unit, StringRef Text) {
       .CreateGlobalString(Text, "acctwin.text", 0, &Unit);
 }
 
-Constant *makeJson(Module &Unit, json::Object Keys) {
-  return makeText(Unit, formatv("{0}", json::Value(std::move(Keys))).str());
+Constant *makeJson(Module &Unit, const KeyValues &Keys) {
+  return makeText(Unit, Keys.json());
 }
 
 [[noreturn]] static void reject(const CallInst *Marker, const Twine &Problem) {
@@ -40,18 +39,17 @@ Constant *makeJson(Module &Unit, json::Object Keys) {
 }
 
 template <class Enum>
-static Enum readKeys(const CallInst *Marker, StringRef KindKey,
+static Enum readKeys(const CallInst *Marker, abi::Key<Enum> KindKey,
                      Described &Into) {
   StringRef Text;
   getConstantStringInfo(Marker->getArgOperand(1), Text);
-  Expected<json::Value> Parsed = json::parse(Text);
+  Expected<KeyValues> Parsed = KeyValues::parse(Text);
   if (!Parsed)
     reject(Marker, "is not JSON: " + toString(Parsed.takeError()));
-  if (json::Object *Keys = Parsed->getAsObject())
-    Into.Keys = std::move(*Keys);
-  std::optional<Enum> Kind = Into.word<Enum>(KindKey);
+  Into.Keys = std::move(*Parsed);
+  std::optional<Enum> Kind = Into.word(KindKey);
   if (!Kind)
-    reject(Marker, "names no known " + KindKey);
+    reject(Marker, Twine("names no known ") + KindKey.Spelling);
   return *Kind;
 }
 
@@ -59,7 +57,7 @@ static void addMarker(Directive &Owner, CallInst *Marker) {
   StringRef Name = calleeName(Marker);
   if (Name == marker::Clause) {
     Clause &Added = Owner.Clauses.emplace_back();
-    Added.Kind = readKeys<ClauseKind>(Marker, "clause", Added);
+    Added.Kind = readKeys(Marker, key::Clause, Added);
     Added.Call = Marker;
   } else if (Name == marker::Body) {
     Owner.Body = Marker;
@@ -80,7 +78,7 @@ Directives readDirectives(Function &Code) {
       continue;
     Directive &Added = Found.emplace_back();
     Added.Begin = cast<CallInst>(&Each);
-    Added.Kind = readKeys<DirectiveKind>(Added.Begin, "directive", Added);
+    Added.Kind = readKeys(Added.Begin, key::Directive, Added);
     Added.Token = dyn_cast<AllocaInst>(Each.getOperand(0));
     if (!Added.Token)
       reject(Added.Begin, "has a token that is not a local variable");
@@ -160,9 +158,9 @@ static CallInst *callMarker(Instruction *Before, StringRef Name,
                           Arguments);
 }
 
-Clause &Directive::add(ClauseKind Added, json::Object Description,
+Clause &Directive::add(ClauseKind Added, KeyValues Description,
                        ArrayRef<Value *> Operands) {
-  Description["clause"] = abi::spell(Added);
+  Description.set(key::Clause, Added);
   SmallVector<Value *> Arguments{Token,
                                  makeJson(*Body->getModule(), Description)};
   append_range(Arguments, Operands);
@@ -197,12 +195,12 @@ void Directive::erase() {
   Token = nullptr;
 }
 
-Directive makeDirective(DirectiveKind Kind, json::Object Keys,
-                        Instruction *First, ArrayRef<Instruction *> Lasts) {
+Directive makeDirective(DirectiveKind Kind, KeyValues Keys, Instruction *First,
+                        ArrayRef<Instruction *> Lasts) {
   Directive Made;
   Made.Kind = Kind;
   Made.Keys = std::move(Keys);
-  Made.Keys["directive"] = abi::spell(Kind);
+  Made.Keys.set(key::Directive, Kind);
   Made.Token =
       makeLocal(*First->getFunction(), Type::getInt64Ty(First->getContext()));
   Made.Begin =

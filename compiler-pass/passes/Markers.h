@@ -1,6 +1,6 @@
 // Reads and edits the directives in marked IR; see docs/marked-ir.md.
 #pragma once
-#include "acctwin/abi/Vocabulary.h"
+#include "compiler-pass/KeyValues.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/JSON.h"
@@ -16,19 +16,13 @@ using Blocks = SetVector<BasicBlock *>;
 
 /// The JSON of a marker. A key that is absent reads as false, 0 or "".
 struct Described {
-  json::Object Keys;
+  KeyValues Keys;
 
-  bool flag(StringRef Key) const {
-    return Keys.getBoolean(Key).value_or(false);
-  }
-  int64_t number(StringRef Key) const {
-    return Keys.getInteger(Key).value_or(0);
-  }
-  StringRef text(StringRef Key) const {
-    return Keys.getString(Key).value_or("");
-  }
-  template <class Enum> std::optional<Enum> word(StringRef Key) const {
-    return abi::parseWord<Enum>(text(Key));
+  bool flag(abi::Key<abi::Flag> Key) const { return Keys.flag(Key); }
+  int64_t number(abi::Key<abi::Number> Key) const { return Keys.number(Key); }
+  StringRef text(abi::Key<abi::Text> Key) const { return Keys.text(Key); }
+  template <class Enum> std::optional<Enum> word(abi::Key<Enum> Key) const {
+    return Keys.word(Key);
   }
 };
 
@@ -44,7 +38,7 @@ struct Clause : Described {
     return SmallVector<Value *>(drop_begin(Call->args(), 2));
   }
   bool is(abi::Category Category) const {
-    return word<abi::Category>("category") == Category;
+    return word(key::Category) == Category;
   }
 };
 
@@ -71,7 +65,7 @@ struct Directive : Described {
   /// blocks include exception handlers.
   Blocks extent();
 
-  Clause &add(ClauseKind Added, json::Object Description,
+  Clause &add(ClauseKind Added, KeyValues Description,
               ArrayRef<Value *> Operands);
   void remove(Clause &Removed);
   /// Writes changed keys, the clauses' too, back into the markers.
@@ -85,8 +79,8 @@ using Directives = std::list<Directive>;
 Directives readDirectives(Function &Code);
 
 /// Marks the code from before \p First to before each of \p Lasts.
-Directive makeDirective(DirectiveKind Kind, json::Object Keys,
-                        Instruction *First, ArrayRef<Instruction *> Lasts);
+Directive makeDirective(DirectiveKind Kind, KeyValues Keys, Instruction *First,
+                        ArrayRef<Instruction *> Lasts);
 
 bool isMarker(const Value *Candidate);
 bool hasMarkers(const Function &Code);
@@ -96,6 +90,6 @@ void removeMarkerDeclarations(Module &Unit);
 
 /// A constant, null-terminated string.
 Constant *makeText(Module &Unit, StringRef Text);
-Constant *makeJson(Module &Unit, json::Object Keys);
+Constant *makeJson(Module &Unit, const KeyValues &Keys);
 
 } // namespace acctwin::pass

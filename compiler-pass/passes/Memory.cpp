@@ -27,30 +27,26 @@ GlobalVariable *Globals::siteOf(GlobalVariable &Variable) {
   Type *Element = Variable.getValueType();
   while (Element->isArrayTy())
     Element = Element->getArrayElementType();
-  json::Object Use = describeVariable(demangle(Variable.getName()), Element,
-                                      Variable.getDataLayout());
+  KeyValues Use = describeVariable(demangle(Variable.getName()), Element,
+                                   Variable.getDataLayout());
   if (Variable.getValueType()->isArrayTy())
-    Use["category"] = abi::spell(abi::Category::Aggregate);
+    Use.set(key::Category, abi::Category::Aggregate);
   if (Variable.hasAttribute(marker::KeysAttribute))
-    for (json::Value Given = cantFail(json::parse(
-             Variable.getAttribute(marker::KeysAttribute).getValueAsString()));
-         const auto &[Key, Value] : *Given.getAsObject())
-      Use[Key] = Value;
+    Use.merge(cantFail(KeyValues::parse(
+        Variable.getAttribute(marker::KeysAttribute).getValueAsString())));
   else if (auto Known = Declared.find(&Variable); Known != Declared.end())
-    for (const char *Key : {"name", "type", "size"})
-      Use[Key] = Known->second[Key];
-  Use["clause"] = abi::spell(ClauseKind::Use);
-  Use["operands"] = 0;
+    Use.merge({{key::Name, Known->second.text(key::Name)},
+               {key::Type, *Known->second.get(key::Type)},
+               {key::Size, Known->second.number(key::Size)}});
+  Use.set(key::Clause, ClauseKind::Use);
+  Use.set(key::Operands, 0);
   Module &Unit = *Variable.getParent();
-  StringRef File = Unit.getSourceFileName();
-  return Site = makeSite(
-             Unit,
-             json::Object{{"directive", abi::spell(DirectiveKind::Declare)},
-                          {"file", json::isUTF8(File) ? File.str()
-                                                      : json::fixUTF8(File)},
-                          {"line", 0},
-                          {"function", ""},
-                          {"clauses", json::Array{std::move(Use)}}});
+  return Site =
+             makeSite(Unit, KeyValues{{key::Directive, DirectiveKind::Declare},
+                                      {key::File, Unit.getSourceFileName()},
+                                      {key::Line, 0},
+                                      {key::Function, ""},
+                                      {key::Clauses, std::array{Use}}});
 }
 
 void Globals::redirect(Function &Code) {

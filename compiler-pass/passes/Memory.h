@@ -15,7 +15,7 @@ public:
 private:
   GlobalVariable *siteOf(GlobalVariable &Variable);
 
-  DenseMap<const Value *, json::Object> Declared;
+  DenseMap<const Value *, KeyValues> Declared;
   DenseMap<const GlobalVariable *, GlobalVariable *> Sites;
 };
 

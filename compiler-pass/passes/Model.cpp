@@ -151,9 +151,9 @@ void Model::probeLoop(Directive &Cloned, Directive &Original) {
     Value *Counter = Build.getInt64(0);
     if (Level < Ranges.size())
       Counter = Build.CreateLoad(
-          Ranges[Level]->flag("pointer")
+          Ranges[Level]->flag(key::Pointer)
               ? static_cast<Type *>(Build.getPtrTy())
-              : Build.getIntNTy(8 * Ranges[Level]->number("size")),
+              : Build.getIntNTy(8 * Ranges[Level]->number(key::Size)),
           Test->getArgOperand(2));
     addProbe(
         Build,
@@ -192,11 +192,11 @@ void Model::probeAtomic(Directive &Cloned, Directive *Original) {
   IRBuilder<> Build(Cloned.Body);
   Type *Stored = cast<AllocaInst>(Target.operand(1))->getAllocatedType();
   // All probes share one declaration, so the value travels as an integer.
-  Type *Bits = Build.getIntNTy(8 * Target.number("size"));
+  Type *Bits = Build.getIntNTy(8 * Target.number(key::Size));
   Probe Added{ProbeKind::AtomicRead, Original, nullptr, 0, Target};
   Build.CreateStore(addProbe(Build, Added, {Target.operand(0)}, Bits),
                     Target.operand(1));
-  if (!Target.flag("writes"))
+  if (!Target.flag(key::Writes))
     return;
   Added.Kind = ProbeKind::AtomicWrite;
   for (CallInst *End : Cloned.Ends) {
@@ -253,7 +253,7 @@ void Model::collect(Instruction &Each) {
     Live.push_back(&Found);
     if (Found.Kind >= ProbeKind::AtomicRead)
       Accesses.push_back({&Each, Found.value(),
-                          Bytes(Found.Atomic.number("size")),
+                          Bytes(Found.Atomic.number(key::Size)),
                           Found.Kind == ProbeKind::AtomicWrite});
   } else if (auto *Call = dyn_cast<CallBase>(&Each)) {
     Known Kind = classify(*Call);

@@ -7,12 +7,12 @@ namespace acctwin::pass {
 using abi::Operator;
 
 static Operator operatorOf(const Clause &Reduction) {
-  return *Reduction.word<Operator>("operator");
+  return *Reduction.word(key::Operator);
 }
 
 bool isReducible(const Clause &Reduction) {
   using enum Operator;
-  std::optional<Operator> Given = Reduction.word<Operator>("operator");
+  std::optional<Operator> Given = Reduction.word(key::Operator);
   auto Unfit = [&](Scalar Kind) {
     if (Kind.IsComplex)
       return Given != Add && Given != Multiply;
@@ -20,9 +20,9 @@ bool isReducible(const Clause &Reduction) {
       return Given == BitAnd || Given == BitOr || Given == BitXor;
     return Kind.Part->isPointerTy();
   };
-  return Given && !Reduction.flag("unsized") &&
-         !anyScalar(*Reduction.Keys.get("type"), Reduction.Call->getContext(),
-                    Unfit, /*BitFields=*/true);
+  return Given && !Reduction.flag(key::Unsized) &&
+         !anyScalar(*Reduction.Keys.get(key::Type),
+                    Reduction.Call->getContext(), Unfit, /*BitFields=*/true);
 }
 
 /// Arithmetic on truth values is logic.
@@ -97,8 +97,9 @@ static Value *apply(IRBuilder<> &Build, Operator Given, Scalar Kind,
 
 static void forEachIn(IRBuilder<> &Build, const Clause &Reduction, Value *Count,
                       function_ref<void(Operator, Scalar, Value *)> Emit) {
-  forEachScalar(Build, *Reduction.Keys.get("type"), Reduction.number("size"),
-                Count, [&](Scalar Kind, Value *Offset) {
+  forEachScalar(Build, *Reduction.Keys.get(key::Type),
+                Reduction.number(key::Size), Count,
+                [&](Scalar Kind, Value *Offset) {
                   Emit(effective(operatorOf(Reduction), Kind), Kind, Offset);
                 });
 }

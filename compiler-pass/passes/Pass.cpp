@@ -86,9 +86,10 @@ void Translator::read(Function &Code) {
     for (Clause &Item :
          make_early_inc_range(Each.clauses(ClauseKind::Reduction)))
       if (!isReducible(Item)) {
-        reportError(Each, "a '" + Item.text("operator") + "' reduction of '" +
-                              Item.text("name") + "' is not supported" +
-                              (Item.flag("unsized")
+        reportError(Each, "a '" + Twine(abi::spell(*Item.word(key::Operator))) +
+                              "' reduction of '" + Item.text(key::Name) +
+                              "' is not supported" +
+                              (Item.flag(key::Unsized)
                                    ? "; give a section, such as [0:n]"
                                    : " for its type"));
         Each.remove(Item);
@@ -128,9 +129,10 @@ void Translator::planHostChecks(ArrayRef<Function *> Defined) {
     for (Directive &Found : Each.Found)
       for (Clause &Item : Found.Clauses)
         if (Item.Kind == ClauseKind::Use
-                ? Item.flag("lost") ||
-                      Item.word<abi::Passing>("pass") == abi::Passing::Shared
-                : Item.Keys.get("category") && !abi::isPrivatizing(Item.Kind))
+                ? Item.flag(key::Lost) ||
+                      Item.word(key::Pass) == abi::Passing::Shared
+                : Item.Keys.has(key::Category) &&
+                      !abi::isPrivatizing(Item.Kind))
           Watched.insert(Item.operand(0));
   for (Function *Code : Defined)
     Checks.plan(*Code, Watched);
@@ -152,8 +154,8 @@ SiteCode Translator::makeVersions(Region &Owner, Siblings &Versions) {
 void Translator::lowerHostDirectives(Marked &Each, Siblings &Versions) {
   if (Chosen.hasTwins())
     for (Directive &Found : Each.Found)
-      Found.Keys["source"] =
-          Places.lineText(Found.text("file"), Found.number("line"));
+      Found.Keys.set(key::Source, Places.lineText(Found.text(key::File),
+                                                  Found.number(key::Line)));
   for (Region &Owner : Each.Regions) {
     SiteCode Code = makeVersions(Owner, Versions);
     Code.Gpu = Gpu ? Gpu->addRegion(Owner) : nullptr;

@@ -8,23 +8,23 @@ using abi::Passing;
 
 static Passing passingOf(const RegionVariable &Variable, bool InKernels) {
   const Clause &Use = *Variable.Use;
-  if (Use.flag("indirect"))
+  if (Use.flag(key::Indirect))
     return Passing::Shared;
-  if (Use.flag("always private"))
+  if (Use.flag(key::AlwaysPrivate))
     return Passing::Private;
   if (Use.is(abi::Category::Pointer) &&
-      (!Variable.IsFirstPrivate || Use.flag("unsized") ||
-       !Use.Keys.get("dims")))
+      (!Variable.IsFirstPrivate || Use.flag(key::Unsized) ||
+       !Use.Keys.has(key::Dimensions)))
     return Passing::Pointer;
   if (Variable.IsFirstPrivate)
     return Passing::Value;
   if (Variable.MustBeShared || !variableType(Use))
     return Passing::Shared;
-  if (!InKernels && !Use.flag("named"))
+  if (!InKernels && !Use.flag(key::Named))
     return Passing::Value;
-  if (!Use.flag("written"))
+  if (!Use.flag(key::Written))
     return Passing::SharedOrValue;
-  return Use.flag("named") || Variable.Afterwards != Liveness::Dead
+  return Use.flag(key::Named) || Variable.Afterwards != Liveness::Dead
              ? Passing::Shared
              : Passing::Value;
 }
@@ -33,10 +33,11 @@ static Passing passingOf(const RegionVariable &Variable, bool InKernels) {
 /// own bytes that the device needs.
 static void describeAsScalar(Directive &Construct, RegionVariable &Variable) {
   Clause &Old = *Variable.Use;
-  json::Object Keys = describeVariable(
-      Old.text("name"), Old.operand(0)->getType(), Old.Call->getDataLayout());
-  Keys["indirect"] = true;
-  Keys["category"] = abi::spell(abi::Category::Aggregate);
+  KeyValues Keys =
+      describeVariable(Old.text(key::Name), Old.operand(0)->getType(),
+                       Old.Call->getDataLayout());
+  Keys.set(key::Indirect, true);
+  Keys.set(key::Category, abi::Category::Aggregate);
   Clause &New =
       Construct.add(ClauseKind::Use, std::move(Keys), {Old.operand(0)});
   std::swap(Old, New);
@@ -48,27 +49,27 @@ void decidePassing(Region &Owner, const Settings &Chosen) {
   bool InKernels = Construct.Kind == DirectiveKind::Kernels;
   for (auto [Index, Variable] : enumerate(Owner.Variables)) {
     Clause &Use = *Variable.Use;
-    if (Use.flag("indirect") && Use.is(abi::Category::Pointer))
+    if (Use.flag(key::Indirect) && Use.is(abi::Category::Pointer))
       describeAsScalar(Construct, Variable);
     Passing Way = passingOf(Variable, InKernels);
-    Use.Keys["pass"] = abi::spell(Way);
+    Use.Keys.set(key::Pass, Way);
     if (Way == Passing::Value || Way == Passing::Private)
-      Use.Keys.erase("written");
-    if (Use.flag("bounded") && !Construct.find(ClauseKind::DefaultPresent))
+      Use.Keys.erase(key::Written);
+    if (Use.flag(key::Bounded) && !Construct.find(ClauseKind::DefaultPresent))
       Chosen.inform(Construct,
-                    "'" + Use.text("name") +
+                    "'" + Use.text(key::Name) +
                         "' has no data clause; if it is not present, the "
                         "range that the loops touch is copied in" +
-                        (Use.flag("written") ? " and out" : ""));
-    if (Use.flag("assigned") && InKernels &&
+                        (Use.flag(key::Written) ? " and out" : ""));
+    if (Use.flag(key::Assigned) && InKernels &&
         Variable.Afterwards == Liveness::Read)
       Chosen.warn(Construct, "the region sets its own copy of the pointer '" +
-                                 Use.text("name") +
+                                 Use.text(key::Name) +
                                  "'; the host's keeps its value");
 
     // A routine may change a global that the region itself only reads.
     bool MayChange = isa<GlobalVariable>(Use.operand(0)) &&
-                     Construct.flag("writes elsewhere");
+                     Construct.flag(key::WritesElsewhere);
     if (variableType(Use) && Way != Passing::Shared &&
         Way != Passing::Private &&
         !(Way == Passing::SharedOrValue && MayChange))

@@ -20,13 +20,14 @@ struct Span {
 };
 
 Span spanOf(IRBuilder<> &Build, const Clause &Item) {
-  StringRef Dimensions = Item.flag("unsized") ? "" : Item.text("dims");
+  StringRef Dimensions =
+      Item.flag(key::Unsized) ? "" : Item.text(key::Dimensions);
   bool IsPointer = Item.is(abi::Category::Pointer);
   Value *Zero = Build.getInt64(0), *One = Build.getInt64(1);
   Span Found{IsPointer && !Dimensions.empty(), Zero,
              Build.getInt64(IsPointer && Dimensions.empty()
                                 ? Item.Call->getDataLayout().getPointerSize()
-                                : Item.number("size"))};
+                                : Item.number(key::Size))};
   Value *Empty = Build.getFalse();
   for (unsigned Index = 0; Index < Dimensions.size(); ++Index) {
     auto Operand = [&](abi::DimensionOperand Which) {
@@ -81,9 +82,10 @@ void PrivateCopy::initialize() {
     Build.CreateMemCpy(Memory, {}, original(), {}, Range.Bytes);
   } else if (Item.Kind == ClauseKind::Reduction) {
     Original = original();
-    Count = Build.CreateUDiv(Range.Bytes, Build.getInt64(Item.number("size")));
+    Count =
+        Build.CreateUDiv(Range.Bytes, Build.getInt64(Item.number(key::Size)));
     emitIdentity(Build, Item, Memory, Count);
-  } else if (!Item.flag("implicit") && Fixed &&
+  } else if (!Item.flag(key::Implicit) && Fixed &&
              Fixed->getZExtValue() <= MaxFilledBytes &&
              (For == Side::Device || isTwin(For))) {
     // The sides differ, so that a read before any write shows.
@@ -103,17 +105,18 @@ bool isGangPrivate(const Value *Address) {
 }
 
 void PrivateCopy::fold() {
-  bool AcrossGangs = Where.Kind == DirectiveKind::Gang || Where.number("gang");
+  bool AcrossGangs =
+      Where.Kind == DirectiveKind::Gang || Where.number(key::Gang);
   if (!AcrossGangs || isGangPrivate(Original))
     return emitCombine(Build, Item, Original, Memory, Count);
   // The runtime gets a copy, so that the sum itself can stay in a register.
   Value *Result = Memory;
   if (Count == Build.getInt64(1)) {
-    Result = makeLocal(*Where.Body->getFunction(), Item.number("size"));
+    Result = makeLocal(*Where.Body->getFunction(), Item.number(key::Size));
     Build.CreateMemCpy(Result, {}, Memory, {}, Range.Bytes);
   }
   callRuntime(Build, "reduce", Build.getVoidTy(),
-              {Original, Result, Count, Build.getInt64(Item.number("size")),
+              {Original, Result, Count, Build.getInt64(Item.number(key::Size)),
                makeCombiner(Item)});
 }
 
@@ -158,10 +161,10 @@ SmallVector<PrivateData> privatize(Directive &Where, Side For, Folder Fold) {
     if (!abi::isPrivatizing(Item.Kind))
       continue;
     bool Wanted = Item.Kind == ClauseKind::Reduction
-                      ? For == Side::Device && Where.flag("parallel")
-                      : For == Side::Device || !Item.flag("device only");
+                      ? For == Side::Device && Where.flag(key::Parallel)
+                      : For == Side::Device || !Item.flag(key::DeviceOnly);
     // A copy that no clause asked for would only hide a routine's variable.
-    if (Wanted && !(For == Side::Model && Item.flag("implicit"))) {
+    if (Wanted && !(For == Side::Model && Item.flag(key::Implicit))) {
       Made.push_back(PrivateCopy(Where, Item, For).make(Fold));
       Changes.push_back({Item.operand(0), Made.back().Variable});
     } else if (For == Side::Trace && Item.Kind == ClauseKind::Reduction) {

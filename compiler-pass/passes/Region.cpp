@@ -47,9 +47,9 @@ static void mergeFirstPrivates(Directive &Construct) {
     if (Clause *Implicit = findUse(Construct, Item.operand(0)))
       Construct.remove(*Implicit);
     Construct.add(ClauseKind::Use, Item.Keys, Item.operands())
-        .Keys["firstprivate"] = true;
+        .Keys.set(key::FirstPrivate, true);
     // Every gang has its own copy of these anyway.
-    if (Item.is(abi::Category::Pointer) ? Item.flag("unsized")
+    if (Item.is(abi::Category::Pointer) ? Item.flag(key::Unsized)
                                         : variableType(Item).has_value())
       Construct.remove(Item);
   }
@@ -58,8 +58,8 @@ static void mergeFirstPrivates(Directive &Construct) {
 static void addGangDirective(Directive &Construct, ArrayRef<Value *> Roots) {
   Directive Gang =
       makeDirective(DirectiveKind::Gang,
-                    json::Object{{"file", Construct.text("file").str()},
-                                 {"line", Construct.number("line")}},
+                    KeyValues{{key::File, Construct.text(key::File).str()},
+                              {key::Line, Construct.number(key::Line)}},
                     &Construct.extent().front()->front(),
                     to_vector_of<Instruction *>(Construct.Ends));
   for (Clause &Item : make_early_inc_range(Construct.Clauses)) {
@@ -73,11 +73,11 @@ static void addGangDirective(Directive &Construct, ArrayRef<Value *> Roots) {
 }
 
 static void addCapture(Region &Made, const Capture &Hidden) {
-  json::Object Keys = describeVariable("a temporary", Hidden.Stored,
-                                       Made.Body->getDataLayout());
-  Keys["firstprivate"] = Hidden.ByValue;
+  KeyValues Keys = describeVariable("a temporary", Hidden.Stored,
+                                    Made.Body->getDataLayout());
+  Keys.set(key::FirstPrivate, Hidden.ByValue);
   if (Hidden.Stored->isPointerTy())
-    Keys["category"] = abi::spell(abi::Category::Pointer);
+    Keys.set(key::Category, abi::Category::Pointer);
   Made.Variables.push_back(
       {&Made.Construct->add(ClauseKind::Use, std::move(Keys), {Hidden.Address}),
        Liveness::Unknown, Hidden.ByValue});
@@ -92,7 +92,7 @@ static Region listVariables(Directive &Construct,
     if (auto *Global = dyn_cast<GlobalVariable>(Use.operand(0));
         Global && Global->isConstant() && Global->hasDefinitiveInitializer() &&
         !Global->getInitializer()->needsRelocation() &&
-        !Use.flag("firstprivate")) {
+        !Use.flag(key::FirstPrivate)) {
       Construct.remove(Use);
       continue;
     }
@@ -100,7 +100,7 @@ static Region listVariables(Directive &Construct,
         {&Use,
          variableType(Use) ? livenessAfter(Construct, Use.operand(0), Mapped)
                            : Liveness::Unknown,
-         Use.flag("firstprivate")});
+         Use.flag(key::FirstPrivate)});
   }
   return Made;
 }
@@ -110,13 +110,13 @@ static void outlineRegion(Region &Made) {
   SmallVector<Value *> Addresses;
   for (const RegionVariable &Variable : Made.Variables)
     Addresses.push_back(
-        Variable.Use->flag("indirect")
+        Variable.Use->flag(key::Indirect)
             ? PoisonValue::get(Variable.Use->operand(0)->getType())
             : Variable.Use->operand(0));
   addGangDirective(Construct, Addresses);
   Outlined Result = outline(Construct, Addresses, {},
                             Construct.Body->getFunction()->getName() + ".line" +
-                                Twine(Construct.number("line")));
+                                Twine(Construct.number(key::Line)));
   Made.Body = Result.Code;
   for (const Capture &Hidden : Result.Captures)
     addCapture(Made, Hidden);
@@ -147,7 +147,7 @@ std::vector<Region> outlineRegions(Directives &Found) {
       Inside.insert(&Each);
     } else if (abi::isCompute(Each.Kind)) {
       Regions.push_back(listVariables(Each, Mapped));
-      Each.Keys["ordinal"] = Regions.size();
+      Each.Keys.set(key::Ordinal, Regions.size());
     }
   }
   Found.remove_if(

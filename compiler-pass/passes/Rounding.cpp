@@ -13,9 +13,9 @@
 namespace acctwin::pass {
 
 bool canRound(const Clause &Reduction) {
-  auto Given = Reduction.word<abi::Operator>("operator");
+  auto Given = Reduction.word(key::Operator);
   return (Given == abi::Operator::Add || Given == abi::Operator::Multiply) &&
-         anyScalar(*Reduction.Keys.get("type"), Reduction.Call->getContext(),
+         anyScalar(*Reduction.Keys.get(key::Type), Reduction.Call->getContext(),
                    [](Scalar Kind) { return Kind.Part->isFloatingPointTy(); });
 }
 
@@ -126,11 +126,12 @@ void Meter::record(Value *Old, Value *New, Value *Term) {
 
 /// Visits the floating parts of a variable that is no array.
 void Meter::forEachPart(function_ref<void(Type *, Value *Offset)> Emit) {
-  if (Item.Keys.get("dims") || Item.number("size") > MaxWatchedBytes)
+  if (Item.Keys.has(key::Dimensions) ||
+      Item.number(key::Size) > MaxWatchedBytes)
     return;
   forEachScalar(
-      Build, *Item.Keys.get("type"), Item.number("size"), Build.getInt64(1),
-      [&](Scalar Kind, Value *Offset) {
+      Build, *Item.Keys.get(key::Type), Item.number(key::Size),
+      Build.getInt64(1), [&](Scalar Kind, Value *Offset) {
         uint64_t Size = Totals->getDataLayout().getTypeAllocSize(Kind.Part);
         for (unsigned Part = 0; Part < Kind.parts(); ++Part)
           if (Kind.Part->isFloatingPointTy())
@@ -141,11 +142,12 @@ void Meter::forEachPart(function_ref<void(Type *, Value *Offset)> Emit) {
 
 /// A callee, such as `operator+=`, shows only the values before and after.
 void Meter::watchCall(CallBase &Call) {
-  if (Item.Keys.get("dims") || Item.number("size") > MaxWatchedBytes)
+  if (Item.Keys.has(key::Dimensions) ||
+      Item.number(key::Size) > MaxWatchedBytes)
     return;
-  Value *Before = makeLocal(*Call.getFunction(), Item.number("size"));
+  Value *Before = makeLocal(*Call.getFunction(), Item.number(key::Size));
   Build.SetInsertPoint(&Call);
-  Build.CreateMemCpy(Before, {}, Item.operand(0), {}, Item.number("size"));
+  Build.CreateMemCpy(Before, {}, Item.operand(0), {}, Item.number(key::Size));
   Build.SetInsertPoint(Call.getNextNode());
   forEachPart([&](Type *Part, Value *Offset) {
     auto Read = [&](Value *Base) {
@@ -158,7 +160,7 @@ void Meter::watchCall(CallBase &Call) {
 
 void Meter::install() {
   double Unit = 0;
-  anyScalar(*Item.Keys.get("type"), Build.getContext(), [&](Scalar Kind) {
+  anyScalar(*Item.Keys.get(key::Type), Build.getContext(), [&](Scalar Kind) {
     if (Kind.Part->isFloatingPointTy())
       Unit = std::max(Unit, unitRoundoff(Kind.Part));
     return false;
@@ -199,16 +201,18 @@ void Meter::install() {
     Build.CreateMemCpy(Copy, {}, Totals, {}, sizeof(abi::Rounding));
     callRuntime(
         Build, "twin_rounding", Build.getVoidTy(),
-        {Build.getInt64(
-             Item.Keys.getInteger("rounding").value_or(abi::AnyReduction)),
-         Build.getInt1(Item.text("operator") == "*"), Copy});
+        {Build.getInt64(Item.Keys.has(key::Rounding)
+                            ? Item.number(key::Rounding)
+                            : abi::AnyReduction),
+         Build.getInt1(Item.word(key::Operator) == abi::Operator::Multiply),
+         Copy});
   }
 }
 
 bool isTrackedOutside(const Directive &Inner, const Clause &Item) {
   for (Directive *Outer = Inner.Parent; Outer; Outer = Outer->Parent)
     for (const Clause &Each : Outer->clauses(ClauseKind::Reduction))
-      if (Outer->flag("parallel") &&
+      if (Outer->flag(key::Parallel) &&
           isSameAddress(Each.operand(0), Item.operand(0)))
         return true;
   return false;
@@ -218,7 +222,7 @@ bool isTrackedOutside(const Directive &Inner, const Clause &Item) {
 
 void trackRounding(Directive &Where) {
   for (const Clause &Item : Where.clauses(ClauseKind::Reduction))
-    if (Where.flag("parallel") && canRound(Item) &&
+    if (Where.flag(key::Parallel) && canRound(Item) &&
         !isTrackedOutside(Where, Item))
       Meter(Where, Item).install();
 }

@@ -11,8 +11,9 @@ namespace {
 const Clause *findPrivatizing(const Directive &Where, const Value *Address) {
   for (const Clause &Each : Where.Clauses)
     if (abi::isPrivatizing(Each.Kind) &&
-        (Each.is(abi::Category::Scalar) || Each.flag("unsized") ||
-         Each.Kind == ClauseKind::Reduction || !Each.Keys.get("dims")) &&
+        (Each.is(abi::Category::Scalar) || Each.flag(key::Unsized) ||
+         Each.Kind == ClauseKind::Reduction ||
+         !Each.Keys.has(key::Dimensions)) &&
         isSameAddress(Each.operand(0), Address))
       return &Each;
   return nullptr;
@@ -77,7 +78,7 @@ RegionVariable *Scheduler::outerVariable(const Directive &Where,
 
 bool Scheduler::isNamed(const Directive &Loop, const LoopScalar &Each) const {
   const RegionVariable *Variable = outerVariable(Loop, Each.Use->operand(0));
-  return Variable && Variable->Use->flag("named") &&
+  return Variable && Variable->Use->flag(key::Named) &&
          !Each.Use->is(abi::Category::Pointer);
 }
 
@@ -96,11 +97,11 @@ std::string Scheduler::scalarObstacle(Directive &Loop,
   for (const LoopScalar &Each : Scalars) {
     if (findPrivatizing(Loop, Each.Use->operand(0)))
       continue;
-    std::string Name = ("'" + Each.Use->text("name") + "'").str();
+    std::string Name = ("'" + Each.Use->text(key::Name) + "'").str();
     if (Each.Plays == Role::Carried)
       return Name + " carries a value from one iteration to the next";
     // OpenACC 3.3, 2.6.1, makes the counter of a loop with a directive private.
-    bool IsPrivate = Each.Plays == Role::Counter && Loop.flag("directed");
+    bool IsPrivate = Each.Plays == Role::Counter && Loop.flag(key::Directed);
     if ((Each.Plays == Role::Temporary || Each.Plays == Role::Counter) &&
         !IsPrivate && isNeededAfter(Loop, Each))
       return "the last value of " + Name + " may be needed";
@@ -128,20 +129,20 @@ std::string Scheduler::decideParallel(Directive &Loop,
   if (!InKernels && !Proof.Distinct.empty())
     return "its pointers may overlap";
   for (unsigned Index : Proof.Distinct)
-    Owner->Variables[Index].Use->Keys["distinct"] = true;
-  Loop.Keys["proved"] = true;
+    Owner->Variables[Index].Use->Keys.set(key::Distinct, true);
+  Loop.Keys.set(key::Proved, true);
   return "";
 }
 
 int64_t Scheduler::gangDimension(Directive &Loop) {
   if (isIn(DirectiveKind::Kernels))
-    return !anyEnclosing(Loop,
-                         [](Directive &Outer) { return Outer.flag("fork"); });
+    return !anyEnclosing(
+        Loop, [](Directive &Outer) { return Outer.flag(key::Fork); });
   if (Clause *Gang = Loop.find(ClauseKind::Gang)) {
-    int64_t Dimension = Gang->number("dimension");
+    int64_t Dimension = Gang->number(key::Dimension);
     return anyEnclosing(Loop,
                         [&](Directive &Outer) {
-                          return Outer.number("gang") == Dimension;
+                          return Outer.number(key::Gang) == Dimension;
                         })
                ? 0
                : Dimension;
@@ -149,37 +150,37 @@ int64_t Scheduler::gangDimension(Directive &Loop) {
   // An implicit `gang` (OpenACC 3.3, 2.9.2) goes on the outermost loop that may
   // have one.
   bool Taken = anyEnclosing(Loop, [](Directive &Outer) {
-    return Outer.number("gang") == 1 || hasLanes(Outer);
+    return Outer.number(key::Gang) == 1 || hasLanes(Outer);
   });
   bool NeededInside = any_of(Found, [&](Directive &Inner) {
     return Inner.isWithin(Loop) && Inner.find(ClauseKind::Gang);
   });
-  return (Owner || Loop.flag("in gang routine")) && !Taken && !NeededInside &&
-         !Loop.flag("calls gang routine") &&
-         (Loop.flag("combined") || !hasLanes(Loop));
+  return (Owner || Loop.flag(key::InGangRoutine)) && !Taken && !NeededInside &&
+         !Loop.flag(key::CallsGangRoutine) &&
+         (Loop.flag(key::Combined) || !hasLanes(Loop));
 }
 
 void Scheduler::addReduction(Directive &Loop, const LoopScalar &Each) {
   Value *Address = Each.Use->operand(0);
   const Clause *Outer = findEnclosing(Loop, Address);
-  StringRef Operator = abi::spell(Each.Operator);
+  abi::Operator Operator = Each.Operator;
   if (Outer && Outer->Kind == ClauseKind::Reduction &&
-      (Each.Plays == Role::Carried || Outer->text("operator") == Operator)) {
-    Operator = Outer->text("operator");
+      (Each.Plays == Role::Carried || Outer->word(key::Operator) == Operator)) {
+    Operator = *Outer->word(key::Operator);
   } else if (Each.Plays != Role::Reduction) {
     return;
-  } else if (!Loop.flag("proved") && !isIn(DirectiveKind::Kernels)) {
+  } else if (!Loop.flag(key::Proved) && !isIn(DirectiveKind::Kernels)) {
     if (!Chosen.ImplicitReduction)
       return;
-    StringRef Name = Each.Use->text("name");
+    StringRef Name = Each.Use->text(key::Name);
     Chosen.warn(Loop, "'" + Name +
                           "' has no reduction clause; it is read as "
                           "'reduction(" +
-                          Operator + ":" + Name + ")'");
+                          abi::spell(Operator) + ":" + Name + ")'");
   }
-  json::Object Keys = Each.Use->Keys;
-  Keys["implicit"] = true;
-  Keys["operator"] = Operator.str();
+  KeyValues Keys = Each.Use->Keys;
+  Keys.set(key::Implicit, true);
+  Keys.set(key::Operator, Operator);
   Loop.add(ClauseKind::Reduction, std::move(Keys), {Address});
 }
 
@@ -193,8 +194,8 @@ void Scheduler::placeScalar(Directive &Loop, const LoopScalar &Each) {
       (Each.Plays != Role::Counter && isNamed(Loop, Each)))
     return;
 
-  json::Object Keys = Each.Use->Keys;
-  Keys["implicit"] = true;
+  KeyValues Keys = Each.Use->Keys;
+  Keys.set(key::Implicit, true);
   if (Each.Plays == Role::Counter) {
     Loop.add(ClauseKind::Private, std::move(Keys), {Address});
   } else if (Each.Plays == Role::Temporary) {
@@ -202,12 +203,13 @@ void Scheduler::placeScalar(Directive &Loop, const LoopScalar &Each) {
     if (!Each.ReadLater && (!isNeededAfter(Loop, Each) ||
                             isAccessed<LoadInst>(Address, Loop.extent())))
       Loop.add(ClauseKind::Private, std::move(Keys), {Address});
-  } else if (Loop.flag("fork")) {
+  } else if (Loop.flag(key::Fork)) {
     // As under `parallel`, each gang starts from the value before the loop. If
     // the value is read afterwards, the twin shows what was lost.
     const RegionVariable *Variable = outerVariable(Loop, Address);
-    Keys["device only"] =
-        Each.ReadLater || (Variable && Variable->Afterwards == Liveness::Read);
+    Keys.set(key::DeviceOnly,
+             Each.ReadLater ||
+                 (Variable && Variable->Afterwards == Liveness::Read));
     Loop.add(ClauseKind::FirstPrivate, std::move(Keys), {Address});
   }
 }
@@ -218,28 +220,29 @@ void Scheduler::scheduleLoop(Directive &Loop) {
   if (!Obstacle.empty())
     return Chosen.inform(Loop, "the loop runs in order, because " + Obstacle);
 
-  Loop.Keys["parallel"] = true;
+  Loop.Keys.set(key::Parallel, true);
   int64_t Dimension = gangDimension(Loop);
   if (Dimension) {
-    Loop.Keys["gang"] = Dimension;
+    Loop.Keys.set(key::Gang, Dimension);
     if (isIn(DirectiveKind::Kernels))
-      Loop.Keys["fork"] = true;
+      Loop.Keys.set(key::Fork, true);
     else if (Owner)
-      Owner->Construct->Keys["gang loops"] = true;
+      Owner->Construct->Keys.set(key::GangLoops, true);
   }
   for (const LoopScalar &Each : Scalars)
     placeScalar(Loop, Each);
 
   std::string Added;
   for (const Clause &Each : Loop.Clauses)
-    if (Each.flag("implicit") && Each.Kind == ClauseKind::Reduction)
-      Added += ("; implicit reduction(" + Each.text("operator") + ":" +
-                Each.text("name") + ")")
+    if (Each.flag(key::Implicit) && Each.Kind == ClauseKind::Reduction)
+      Added += ("; implicit reduction(" +
+                Twine(abi::spell(*Each.word(key::Operator))) + ":" +
+                Each.text(key::Name) + ")")
                    .str();
   Chosen.inform(Loop, Twine("the loop is shared among ") +
                           (Dimension ? "gangs" : "the lanes of a gang") +
                           ", because it is " +
-                          (Loop.flag("proved") ? "proved" : "declared") +
+                          (Loop.flag(key::Proved) ? "proved" : "declared") +
                           " independent" + Added);
 }
 
@@ -248,7 +251,7 @@ void Scheduler::scheduleLoop(Directive &Loop) {
 void Scheduler::shareResults(Directive &Where) {
   bool Repeated = isGangRedundant(Where, *Owner) ||
                   anyEnclosing(Where, [](Directive &Outer) {
-                    return Outer.number("gang") != 0;
+                    return Outer.number(key::Gang) != 0;
                   });
   for (Clause &Each : Where.clauses(ClauseKind::Reduction))
     if (RegionVariable *Variable = outerVariable(Where, Each.operand(0)))
@@ -258,27 +261,27 @@ void Scheduler::shareResults(Directive &Where) {
 void Scheduler::shareAtomicTarget(Directive &Atomic) {
   const Clause &Target = *Atomic.find(ClauseKind::Target);
   RegionVariable *Variable = outerVariable(Atomic, Target.operand(0));
-  if (!Variable || !Target.flag("writes") || !Chosen.ImplicitReduction ||
+  if (!Variable || !Target.flag(key::Writes) || !Chosen.ImplicitReduction ||
       !isIn(DirectiveKind::Parallel) || Variable->IsFirstPrivate ||
-      Variable->MustBeShared || Variable->Use->flag("named") ||
+      Variable->MustBeShared || Variable->Use->flag(key::Named) ||
       !Variable->Use->is(abi::Category::Scalar))
     return;
   Variable->MustBeShared = true;
-  StringRef Name = Variable->Use->text("name");
+  StringRef Name = Variable->Use->text(key::Name);
   Chosen.warn(Atomic, "'" + Name +
                           "' has no data clause; it is read as 'copy(" + Name +
                           ")', so that all gangs update one copy");
 }
 
 void Scheduler::run() {
-  if (Owner && Owner->Construct->flag("calls gang routine") &&
+  if (Owner && Owner->Construct->flag(key::CallsGangRoutine) &&
       isIn(DirectiveKind::Parallel))
-    Owner->Construct->Keys["gang loops"] = true;
+    Owner->Construct->Keys.set(key::GangLoops, true);
   for (Directive &Each : Found)
     if (Each.Kind == DirectiveKind::Loop)
       scheduleLoop(Each);
     else if (Each.Kind == DirectiveKind::Gang)
-      Each.Keys["parallel"] = isIn(DirectiveKind::Parallel);
+      Each.Keys.set(key::Parallel, isIn(DirectiveKind::Parallel));
   if (!Owner)
     return;
   for (Directive &Each : Found)
@@ -304,9 +307,9 @@ bool isGangRedundant(const Directive &Inner, const Region &Owner) {
     auto *Count =
         Gangs ? dyn_cast<ConstantInt>(Gangs->operand(Index)) : nullptr;
     bool Several =
-        Gangs ? !Count || !Count->isOne() : Construct.flag("gang loops");
+        Gangs ? !Count || !Count->isOne() : Construct.flag(key::GangLoops);
     for (const Directive *Outer = &Inner; Outer; Outer = Outer->Parent)
-      Several &= Outer->number("gang") != Index + 1;
+      Several &= Outer->number(key::Gang) != Index + 1;
     // A loop around the missing dimension's loop is not repeated in effect.
     if (Several && (Index + 1 == (Gangs ? Gangs->size() : 1) ||
                     Inner.Kind == DirectiveKind::Atomic))

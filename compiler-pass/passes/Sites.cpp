@@ -6,13 +6,13 @@
 
 namespace acctwin::pass {
 
-GlobalVariable *makeSite(Module &Unit, json::Object Description,
+GlobalVariable *makeSite(Module &Unit, const KeyValues &Description,
                          const SiteCode &Code) {
   Constant *Null =
       ConstantPointerNull::get(PointerType::getUnqual(Unit.getContext()));
   auto OrNull = [&](Constant *Given) { return Given ? Given : Null; };
   Constant *Fields = ConstantStruct::getAnon(
-      {makeJson(Unit, std::move(Description)), Null, OrNull(Code.Kernel),
+      {makeJson(Unit, Description), Null, OrNull(Code.Kernel),
        OrNull(Code.Twin), OrNull(Code.Bounds), OrNull(Code.Trace),
        OrNull(Code.Gpu),
        ConstantInt::get(Type::getInt8Ty(Unit.getContext()), 0)});
@@ -23,18 +23,17 @@ GlobalVariable *makeSite(Module &Unit, json::Object Description,
   return Site;
 }
 
-static json::Object describe(const Directive &Construct,
-                             const Settings &Chosen) {
-  json::Array Clauses;
+static KeyValues describe(const Directive &Construct, const Settings &Chosen) {
+  std::vector<KeyValues> Clauses;
   for (const Clause &Each : Construct.Clauses) {
-    json::Object Keys = Each.Keys;
-    Keys["operands"] = Each.size();
+    KeyValues Keys = Each.Keys;
+    Keys.set(key::Operands, Each.size());
     Clauses.push_back(std::move(Keys));
   }
-  json::Object Description = Construct.Keys;
-  Description["compare"] = abi::spell(Chosen.Compare);
-  Description["device fma"] = Chosen.DeviceFma;
-  Description["clauses"] = std::move(Clauses);
+  KeyValues Description = Construct.Keys;
+  Description.set(key::Compare, Chosen.Compare);
+  Description.set(key::DeviceFma, Chosen.DeviceFma);
+  Description.set(key::Clauses, Clauses);
   return Description;
 }
 
@@ -42,7 +41,7 @@ static json::Object describe(const Directive &Construct,
 static Replacement deviceVariable(IRBuilder<> &Build, const Clause &Item,
                                   Value *Slot) {
   // The slot now holds the pointer, and so serves as the variable.
-  if (Item.text("dims").starts_with(abi::PointerDimension))
+  if (Item.text(key::Dimensions).starts_with(abi::PointerDimension))
     return {Item.operand(0), Slot};
   return {Item.operand(0), Build.CreateLoad(Build.getPtrTy(), Slot)};
 }

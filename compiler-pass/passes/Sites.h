@@ -13,7 +13,7 @@ struct SiteCode {
   Constant *Gpu = nullptr;
 };
 
-GlobalVariable *makeSite(Module &Unit, json::Object Description,
+GlobalVariable *makeSite(Module &Unit, const KeyValues &Description,
                          const SiteCode &Code = {});
 
 /// Replaces the markers of \p Construct. Lower inner directives first, since

@@ -66,7 +66,7 @@ Constant *Statements::of(const Instruction &Access, uint32_t Flags) {
 }
 
 Constant *Statements::of(const Directive &Marked, uint32_t Flags) {
-  return make(Marked.text("file"), Marked.number("line"), Flags);
+  return make(Marked.text(key::File), Marked.number(key::Line), Flags);
 }
 
 } // namespace acctwin::pass

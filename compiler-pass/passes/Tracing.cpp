@@ -48,9 +48,9 @@ private:
 /// A loop that was proved independent can still be on the wrong side of a race
 /// between two gang loops.
 uint32_t flagsOf(Directive &Where) {
-  bool IsGang = Where.number("gang") && !Where.flag("fork");
-  if (Where.Kind != DirectiveKind::Loop || !Where.flag("parallel") ||
-      (Where.flag("proved") && !IsGang))
+  bool IsGang = Where.number(key::Gang) && !Where.flag(key::Fork);
+  if (Where.Kind != DirectiveKind::Loop || !Where.flag(key::Parallel) ||
+      (Where.flag(key::Proved) && !IsGang))
     return 0;
   bool HasLanes = !IsGang || Where.find(ClauseKind::Worker) ||
                   Where.find(ClauseKind::Vector);
@@ -59,10 +59,10 @@ uint32_t flagsOf(Directive &Where) {
 }
 
 uint64_t elementSize(const Clause &Item, const Value *Start) {
-  if (Item.Keys.get("dims") && !Item.flag("unsized"))
-    return Item.number("size");
+  if (Item.Keys.has(key::Dimensions) && !Item.flag(key::Unsized))
+    return Item.number(key::Size);
   const auto *Local = dyn_cast<AllocaInst>(Start);
-  if (!Local || Item.Keys.get("size"))
+  if (!Local || Item.Keys.has(key::Size))
     return 0;
   Type *Element = Local->getAllocatedType();
   if (!Element->isArrayTy() && !Local->isArrayAllocation())
@@ -89,7 +89,7 @@ bool isSteppedByHeader(const Directive &Loop, Value *Local) {
 void Tracer::name(const Clause &Item, Value *Start, Value *Bytes, Sharing How) {
   Named.insert(getUnderlyingObject(Start, 0));
   callRuntime(Build, "trace_variable", Build.getVoidTy(),
-              {makeText(*Code.getParent(), Item.text("name")), Start, Bytes,
+              {makeText(*Code.getParent(), Item.text(key::Name)), Start, Bytes,
                Build.getInt64(elementSize(Item, Start)),
                Build.getInt32(static_cast<uint32_t>(How))});
 }
@@ -121,9 +121,9 @@ void Tracer::traceIterations(Directive &Loop) {
   SmallVector<Value *> Arguments{Innermost->getArgOperand(3)};
   for (auto [Range, Test] : zip(Loop.clauses(ClauseKind::Range), Loop.Tests))
     Arguments.push_back(Build.CreateIntCast(
-        Build.CreateLoad(Build.getIntNTy(8 * Range.number("size")),
+        Build.CreateLoad(Build.getIntNTy(8 * Range.number(key::Size)),
                          Test->getArgOperand(2)),
-        Build.getInt64Ty(), Range.flag("signed")));
+        Build.getInt64Ty(), Range.flag(key::Signed)));
   Arguments.resize(4, Build.getInt64(0));
   callRuntime(Build, "trace_next", Build.getVoidTy(), Arguments);
 }
@@ -135,7 +135,7 @@ void Tracer::traceDirective(Directive &Where, ArrayRef<PrivateData> Own) {
   Build.SetInsertPoint(Where.Body);
   std::string Counters;
   for (const Clause &Range : Where.clauses(ClauseKind::Range))
-    Counters += (Counters.empty() ? "" : ",") + Range.text("name").str();
+    Counters += (Counters.empty() ? "" : ",") + Range.text(key::Name).str();
   callRuntime(Build, "trace_enter", Build.getVoidTy(),
               {Places.of(Where, Flags), makeText(*Code.getParent(), Counters),
                Flags & Flag::Gangs && !Counters.empty()
@@ -145,10 +145,10 @@ void Tracer::traceDirective(Directive &Where, ArrayRef<PrivateData> Own) {
     const Clause &Item = *Each.Item;
     if (Item.Kind == ClauseKind::Reduction)
       name(Item, Each.Start, Each.Bytes, Sharing::Reduced);
-    else if (Item.Kind == ClauseKind::Private && !Item.flag("implicit"))
+    else if (Item.Kind == ClauseKind::Private && !Item.flag(key::Implicit))
       name(Item, Each.Start, Each.Bytes, Sharing::Private);
-    else if (Item.Kind == ClauseKind::FirstPrivate && Item.flag("implicit") &&
-             !isSteppedByHeader(Where, Each.Start))
+    else if (Item.Kind == ClauseKind::FirstPrivate &&
+             Item.flag(key::Implicit) && !isSteppedByHeader(Where, Each.Start))
       name(Item, Each.Start, Each.Bytes, Sharing::Carried);
   }
   // Each gang steps through an uncounted loop with its own variables.
@@ -196,11 +196,11 @@ void Tracer::traceAtomic(Directive &Atomic) {
     callRuntime(Build, "trace_access", Build.getVoidTy(),
                 {Places.of(Atomic, Flags | Flag::Atomic), Target.operand(0),
                  getUnderlyingObject(Target.operand(0), 0),
-                 Build.getInt64(Target.number("size")), Build.getInt64(0)});
+                 Build.getInt64(Target.number(key::Size)), Build.getInt64(0)});
   };
-  if (Target.flag("reads"))
+  if (Target.flag(key::Reads))
     Trace(0);
-  if (Target.flag("writes"))
+  if (Target.flag(key::Writes))
     Trace(Flag::Writes | Flag::Copies);
   lowerAtomic(Atomic, Side::Trace);
 }

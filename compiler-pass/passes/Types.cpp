@@ -32,7 +32,7 @@ std::optional<Scalar> variableType(const Clause &Reference) {
   LLVMContext &Context = Reference.Call->getContext();
   if (Reference.is(abi::Category::Pointer))
     return Scalar{PointerType::getUnqual(Context)};
-  const json::Value *Description = Reference.Keys.get("type");
+  const json::Value *Description = Reference.Keys.get(key::Type);
   if (!Description || !Reference.is(abi::Category::Scalar))
     return std::nullopt;
   return asScalar(*Description, Context);
@@ -140,17 +140,17 @@ json::Value describeType(Type *Stored, const DataLayout &Layout) {
   return json::Object{{"size", Size}, {"fields", std::move(Fields)}};
 }
 
-json::Object describeVariable(StringRef Name, Type *Stored,
-                              const DataLayout &Layout) {
+KeyValues describeVariable(StringRef Name, Type *Stored,
+                           const DataLayout &Layout) {
   using enum abi::Category;
   abi::Category Category = Stored->isSingleValueType() ? Scalar : Aggregate;
-  return json::Object{
-      {"name", Name.str()},
-      {"category", abi::spell(Category)},
-      {"type", describeType(Stored, Layout)},
-      {"size", Stored->isSized()
-                   ? std::max<uint64_t>(Layout.getTypeAllocSize(Stored), 1)
-                   : 1}};
+  return KeyValues{
+      {key::Name, Name.str()},
+      {key::Category, Category},
+      {key::Type, describeType(Stored, Layout)},
+      {key::Size, Stored->isSized()
+                      ? std::max<uint64_t>(Layout.getTypeAllocSize(Stored), 1)
+                      : 1}};
 }
 
 } // namespace acctwin::pass

@@ -39,7 +39,7 @@ void forEachScalar(IRBuilder<> &Build, const json::Value &Description,
 json::Value describeType(Type *Stored, const DataLayout &Layout);
 
 /// The keys of a reference to a whole variable, with no dimensions.
-json::Object describeVariable(StringRef Name, Type *Stored,
-                              const DataLayout &Layout);
+KeyValues describeVariable(StringRef Name, Type *Stored,
+                           const DataLayout &Layout);
 
 } // namespace acctwin::pass

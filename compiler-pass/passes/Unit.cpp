@@ -6,16 +6,17 @@
 namespace acctwin::pass {
 
 Settings::Settings(const Described &Unit)
-    : Compare(Unit.word<abi::CompareMode>("compare").value_or(
-          abi::CompareMode::Off)),
-      DeviceFma(Unit.text("device-fma") == "on"),
-      GpuFma(Unit.text("device-fma") != "off"), Gpus(Unit.text("gpus")),
-      ImplicitReduction(Unit.text("implicit-reduction") != "off"),
-      Info(Unit.text("info") == "on"),
-      Warnings(Unit.Keys.getBoolean("warnings").value_or(true)) {}
+    : Compare(Unit.word(key::Compare).value_or(abi::CompareMode::Off)),
+      DeviceFma(Unit.word(key::FmaSetting) == abi::Switch::On),
+      GpuFma(Unit.word(key::FmaSetting) != abi::Switch::Off),
+      Gpus(Unit.text(key::Gpus)),
+      ImplicitReduction(Unit.word(key::ImplicitReduction) != abi::Switch::Off),
+      Info(Unit.word(key::Info) == abi::Switch::On),
+      Warnings(!Unit.Keys.has(key::Warnings) || Unit.flag(key::Warnings)) {}
 
 static std::string placeOf(const Directive &Where) {
-  return (Where.text("file") + ":" + Twine(Where.number("line")) + ": ").str();
+  return (Where.text(key::File) + ":" + Twine(Where.number(key::Line)) + ": ")
+      .str();
 }
 
 void Settings::warn(const Directive &Where, const Twine &Text) const {

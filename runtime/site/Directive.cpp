@@ -1,5 +1,6 @@
 // Parses the JSON description of a site.
 #include "runtime/site/Directive.h"
+#include "acctwin/abi/Keys.h"
 #include "lib/base/Error.h"
 #include "lib/session/Session.h"
 
@@ -9,17 +10,37 @@
 namespace acctwin::runtime {
 using Json = nlohmann::json;
 
+// A key that is absent reads as false, 0, "" or the default.
+
+static bool read(const Json &Object, abi::Key<abi::Flag> Key) {
+  return Object.value(Key.Spelling, false);
+}
+
+static uint64_t read(const Json &Object, abi::Key<abi::Number> Key,
+                     uint64_t Default = 0) {
+  return Object.value(Key.Spelling, Default);
+}
+
+static std::string read(const Json &Object, abi::Key<abi::Text> Key) {
+  return Object.value(Key.Spelling, "");
+}
+
+static std::vector<int64_t> read(const Json &Object,
+                                 abi::Key<abi::Numbers> Key) {
+  return Object.value(Key.Spelling, std::vector<int64_t>());
+}
+
 template <class Enum>
-static Enum word(const Json &Object, const char *Key, Enum Default) {
-  std::string Text = Object.value(Key, abi::spell(Default));
+static Enum read(const Json &Object, abi::Key<Enum> Key, Enum Default) {
+  std::string Text = Object.value(Key.Spelling, abi::spell(Default));
   if (std::optional<Enum> Value = abi::parseWord<Enum>(Text))
     return *Value;
-  throw Error("unknown " + std::string(Key) + " '" + Text + "'");
+  throw Error("unknown " + std::string(Key.Spelling) + " '" + Text + "'");
 }
 
 static const ElementType *elementType(const Json &Object, const Clause &Of) {
   const ElementType *Bytes = &scalarType(ScalarKind::Byte);
-  auto Given = Object.find("type");
+  auto Given = Object.find(key::Type.Spelling);
   if (Given == Object.end() || Given->is_null())
     return Bytes;
   std::string Problem;
@@ -30,54 +51,50 @@ static const ElementType *elementType(const Json &Object, const Clause &Of) {
 }
 
 static void parseUse(const Json &Object, Clause &Result) {
-  Result.Pass = word(Object, "pass", abi::Passing::Shared);
-  Result.Named = Object.value("named", false);
-  Result.Written = Object.value("written", false);
-  Result.AddedTo = Object.value("added to", false);
-  Result.Sets = Object.value("sets", false);
-  Result.Bounded = Object.value("bounded", false);
-  Result.Distinct = Object.value("distinct", false);
-  Result.AtomicSums = Object.value("atomic sums", false);
-  Result.Open = Object.value("open", "");
-  if (auto Member = Object.find("member"); Member != Object.end()) {
-    auto Offset = Member->at(0).get<uint64_t>();
-    Result.Member = {Offset, Offset + Member->at(1).get<uint64_t>()};
-  }
-  if (auto Numbers = Object.find("roundings"); Numbers != Object.end())
-    for (const Json &Number : *Numbers)
-      Result.Roundings.push_back(Number.get<int64_t>());
+  Result.Pass = read(Object, key::Pass, abi::Passing::Shared);
+  Result.Named = read(Object, key::Named);
+  Result.Written = read(Object, key::Written);
+  Result.AddedTo = read(Object, key::AddedTo);
+  Result.Sets = read(Object, key::Sets);
+  Result.Bounded = read(Object, key::Bounded);
+  Result.Distinct = read(Object, key::Distinct);
+  Result.AtomicSums = read(Object, key::AtomicSums);
+  Result.Open = read(Object, key::Open);
+  if (std::vector<int64_t> Member = read(Object, key::Member); !Member.empty())
+    Result.Member = {static_cast<uint64_t>(Member[0]),
+                     static_cast<uint64_t>(Member[0] + Member.at(1))};
+  Result.Roundings = read(Object, key::Roundings);
 }
 
 static Clause parseClause(const Json &Object) {
   Clause Result;
-  Result.Kind = word(Object, "clause", ClauseKind::Use);
-  Result.OperandCount = Object.value("operands", 0U);
-  Result.Name = Object.value("name", "");
-  Result.Category = word(Object, "category", abi::Category::Scalar);
+  Result.Kind = read(Object, key::Clause, ClauseKind::Use);
+  Result.OperandCount = read(Object, key::Operands);
+  Result.Name = read(Object, key::Name);
+  Result.Category = read(Object, key::Category, abi::Category::Scalar);
   Result.Type = elementType(Object, Result);
-  Result.ElementSize = Object.value("size", Result.Type->size());
-  Result.Dimensions = Object.value("dims", "");
-  if (Object.contains("rank"))
-    Result.Rank = Object.value("rank", 0U);
-  Result.DescriptorSize = Object.value("descriptor", 0U);
-  Result.Whole = Object.value("whole", false);
-  Result.Unsized = Object.value("unsized", false);
-  Result.Given = {Object.value("const", false), Object.value("zero", false),
-                  Object.value("alwaysin", false),
-                  Object.value("alwaysout", false)};
+  Result.ElementSize = read(Object, key::Size, Result.Type->size());
+  Result.Dimensions = read(Object, key::Dimensions);
+  if (Object.contains(key::Rank.Spelling))
+    Result.Rank = read(Object, key::Rank);
+  Result.DescriptorSize = read(Object, key::Descriptor);
+  Result.Whole = read(Object, key::Whole);
+  Result.Unsized = read(Object, key::Unsized);
+  Result.Given = {read(Object, key::Const), read(Object, key::Zero),
+                  read(Object, key::AlwaysIn), read(Object, key::AlwaysOut)};
   if (Result.Kind == ClauseKind::Use)
     parseUse(Object, Result);
   return Result;
 }
 
 static void parseRegion(const Json &Object, Directive &Result) {
-  Result.Ordinal = Object.value("ordinal", 0U);
-  Result.GangLoops = Object.value("gang loops", false);
-  Result.DeviceFma = Object.value("device fma", false);
-  Result.WritesElsewhere = Object.value("writes elsewhere", false);
-  Result.AtomicSumsElsewhere = Object.value("atomic sums elsewhere", false);
-  Result.OpenElsewhere = Object.value("open elsewhere", "");
-  Result.NoTwin = Object.value("no twin", "");
+  Result.Ordinal = read(Object, key::Ordinal);
+  Result.GangLoops = read(Object, key::GangLoops);
+  Result.DeviceFma = read(Object, key::DeviceFma);
+  Result.WritesElsewhere = read(Object, key::WritesElsewhere);
+  Result.AtomicSumsElsewhere = read(Object, key::AtomicSumsElsewhere);
+  Result.OpenElsewhere = read(Object, key::OpenElsewhere);
+  Result.NoTwin = read(Object, key::NoTwin);
   Result.Selected = options().selectsRegion(Result.place());
   for (const Clause &Use : Result.Clauses) {
     if (Use.Kind != ClauseKind::Use)
@@ -94,16 +111,17 @@ static void parseRegion(const Json &Object, Directive &Result) {
 static std::unique_ptr<Directive> parseDirective(const char *Description) {
   Json Object = Json::parse(Description);
   auto Result = std::make_unique<Directive>();
-  Result->Kind = word(Object, "directive", DirectiveKind::Unit);
-  Result->File = Object.value("file", "");
-  Result->Line = Object.value("line", 0U);
-  Result->Function = Object.value("function", "");
-  Result->Source = Object.value("source", "");
+  Result->Kind = read(Object, key::Directive, DirectiveKind::Unit);
+  Result->File = read(Object, key::File);
+  Result->Line = read(Object, key::Line);
+  Result->Function = read(Object, key::Function);
+  Result->Source = read(Object, key::Source);
   rememberSource(Result->place(), Result->Source);
-  Result->Compare = word(Object, "compare", abi::CompareMode::Off);
-  Result->Compiler = Object.value("compiler", "");
-  Result->Flags = Object.value("flags", "");
-  if (auto Clauses = Object.find("clauses"); Clauses != Object.end())
+  Result->Compare = read(Object, key::Compare, abi::CompareMode::Off);
+  Result->Compiler = read(Object, key::Compiler);
+  Result->Flags = read(Object, key::Flags);
+  if (auto Clauses = Object.find(key::Clauses.Spelling);
+      Clauses != Object.end())
     for (const Json &Item : *Clauses) {
       Clause &Added = Result->Clauses.emplace_back(parseClause(Item));
       Added.FirstOperand = Result->OperandCount;

@@ -1,6 +1,7 @@
 // Adds the plugin, the headers and the runtime to the user's arguments. Ours go
 // first wherever they can, so that the user's override them.
 #include "tools/driver/ClangCommand.h"
+#include "acctwin/abi/Keys.h"
 #include "clang/Config/config.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -60,24 +61,25 @@ std::string provenance(const Request &Asked) {
 }
 
 void addPluginSettings(Arguments &Out, const Request &Asked) {
-  auto Set = [&](StringRef Key, StringRef Value) {
+  auto Set = [&](auto Typed, StringRef Value) {
+    StringRef Key = Typed.Spelling;
     if (Asked.RunsFlang)
       add(Out, {"-mllvm", ("-acctwin=" + Key + "=" + Value).str()});
     else
       Out.push_back(("-fplugin-arg-acctwin-" + Key + "=" + Value).str());
   };
   const Settings &Chosen = Asked.Chosen;
-  Set("compare", nameOf(Chosen.Compare));
-  Set("implicit-reduction", Chosen.ImplicitReduction ? "on" : "off");
+  Set(key::Compare, nameOf(Chosen.Compare));
+  Set(key::ImplicitReduction, Chosen.ImplicitReduction ? "on" : "off");
   if (Chosen.DeviceFma)
-    Set("device-fma", *Chosen.DeviceFma ? "on" : "off");
+    Set(key::FmaSetting, *Chosen.DeviceFma ? "on" : "off");
   if (!Chosen.Gpus.empty())
-    Set("gpus",
+    Set(key::Gpus,
         join(map_range(Chosen.Gpus, std::mem_fn(&GpuChoice::Name)), ","));
   if (Chosen.LoopInfo)
-    Set("info", "on");
+    Set(key::Info, "on");
   if (std::string Flags = provenance(Asked); !Flags.empty())
-    Set("flags", Flags);
+    Set(key::Flags, Flags);
 }
 
 void addMacros(Arguments &Out, const Request &Asked) {

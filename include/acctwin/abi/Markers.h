@@ -8,8 +8,8 @@
 //   body(token)                       the associated code starts here
 //   end(token)                        on every way out of that code
 //
-// Operands are pointers and 64-bit integers. docs/marked-ir.md lists the keys
-// of each JSON text and the operands of each clause.
+// Operands are pointers and 64-bit integers. Keys.h declares the keys of each
+// JSON text. docs/marked-ir.md explains them, and the operands of each clause.
 #pragma once
 
 namespace acctwin::marker {

@@ -67,6 +67,11 @@ template <class Enum> struct Spellings;
 
 #define ACCTWIN_COMPARE_MODES(X)                                               \
   X(Off, "off") X(All, "all") X(Values, "values") X(Manual, "manual")
+
+#define ACCTWIN_SWITCHES(X) X(Off, "off") X(On, "on")
+
+#define ACCTWIN_MEMORY_MODES(X)                                                \
+  X(Separate, "separate") X(Managed, "managed") X(Unified, "unified")
 // clang-format on
 
 ACCTWIN_WORDS(DirectiveKind, ACCTWIN_DIRECTIVES)
@@ -76,6 +81,9 @@ ACCTWIN_WORDS(Category, ACCTWIN_CATEGORIES)
 /// What a kernel's argument points to.
 ACCTWIN_WORDS(Passing, ACCTWIN_PASSINGS)
 ACCTWIN_WORDS(CompareMode, ACCTWIN_COMPARE_MODES)
+ACCTWIN_WORDS(Switch, ACCTWIN_SWITCHES)
+/// What memory the host and the devices share: none, the heap, or all.
+ACCTWIN_WORDS(MemoryMode, ACCTWIN_MEMORY_MODES)
 
 #undef ACCTWIN_ENUMERATOR
 #undef ACCTWIN_SPELLING
