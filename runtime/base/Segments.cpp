@@ -1,8 +1,12 @@
 // Searches the program headers of the loaded objects.
 #include "runtime/base/Segments.h"
 
+#include <cerrno>
 #include <link.h>
+#include <linux/futex.h>
 #include <span>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace acctwin::runtime {
 
@@ -45,6 +49,18 @@ Range constantDataAround(Address Pointer) {
   Range Found{Pointer, Pointer};
   dl_iterate_phdr(Search, &Found);
   return Found;
+}
+
+bool isWritable(Address Pointer) {
+  // The kernel adds zero to the word atomically, or says that it cannot.
+  int Errno = errno;
+  uint32_t Unused = 0;
+  bool Refused = syscall(SYS_futex, &Unused, FUTEX_WAKE_OP_PRIVATE, 0, 0,
+                         Pointer - Pointer % sizeof Unused,
+                         FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)) < 0 &&
+                 errno == EFAULT;
+  errno = Errno;
+  return !Refused;
 }
 
 } // namespace acctwin::runtime

@@ -1,4 +1,4 @@
-// Which addresses belong to the loaded program and its libraries.
+// What kind of memory an address is in.
 #pragma once
 
 #include "runtime/base/Address.h"
@@ -16,5 +16,8 @@ Segment segmentOf(Address Pointer);
 /// The whole segment of constant data, and no code, that holds \p Pointer.
 /// Empty if there is none.
 Range constantDataAround(Address Pointer);
+
+/// Whether the page of \p Pointer may be written. It counts as a write.
+bool isWritable(Address Pointer);
 
 } // namespace acctwin::runtime

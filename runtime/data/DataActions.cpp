@@ -134,7 +134,7 @@ void updateRun(const DataAction &Action, const Request &Asked, Range Run,
     Device.orderUse(*Mapped->Storage, Action.On);
     if (Asked.Kind == ClauseKind::ToDevice)
       Device.send(*Mapped, Part, Action.On);
-    else if (!Asked.Given.Const)
+    else
       Device.fetch(*Mapped, Part, Action.On);
     Run.Begin = Part.End;
   }

@@ -119,7 +119,26 @@ void Environment::send(Mapping &Mapped, Range Part, Queue *On) {
   observer().sent(Mapped, Part);
 }
 
+void Environment::checkConstant(const Mapping &Mapped, Range Part) const {
+  std::vector<std::byte> Values(Part.size());
+  Hardware->copyToHost(addressOf(Values.data()), Mapped.toDevice(Part.Begin),
+                       Part.size());
+  FaultGuard Guard(Part, [&](Address At) {
+    failBeyondHost({Mapped.Host, Mapped.Origin, 0, Mapped.Storage->Spelling},
+                   At, Mapped.MappedAt);
+  });
+  if (Mapped.Attachments.empty() &&
+      !equalBytes(addressOf(Values.data()), Part.Begin, Part.size()))
+    warn(fmt::format(
+        "{}:{}: {} is not copied back, as the host's memory is read-only",
+        Mapped.MappedAt.File, Mapped.MappedAt.Line, Mapped.quote()));
+}
+
 void Environment::fetch(const Mapping &Mapped, Range Part, Queue *On) {
+  if (!Mapped.IsWritable)
+    Mapped.IsWritable = isWritable(Part.Begin);
+  if (!*Mapped.IsWritable)
+    return submit(On, [this, Mapped, Part] { checkConstant(Mapped, Part); });
   observer().fetching(Mapped, Part);
   std::vector<std::pair<Address, Address>> Attached;
   for (auto It = Mapped.Attachments.lower_bound(Part.Begin);

@@ -38,7 +38,8 @@ public:
   /// Waits for the queue, so that the host may change its data on return.
   /// Pointers are sent as they are, and so are no longer attached.
   void send(Mapping &Mapped, Range Part, Queue *On);
-  /// Attached pointers come back as host addresses.
+  /// Attached pointers come back as host addresses. Read-only memory stays as
+  /// it is, with a warning if the device's values differ.
   void fetch(const Mapping &Mapped, Range Part, Queue *On);
 
   /// Points the device's copy of the pointer at \p Holder to \p Target's copy.
@@ -67,6 +68,7 @@ public:
 
 private:
   [[noreturn]] void failForMemory(const Span &Data, const Place &Where) const;
+  void checkConstant(const Mapping &Mapped, Range Part) const;
   void attachIn(Mapping &Parent, Address Holder, const Mapping &Target,
                 Queue *On);
   void setPointer(const Mapping &Parent, Address Holder, Address Value,

@@ -35,6 +35,9 @@ struct Mapping {
   uint64_t DynamicCount = 0;
   std::map<Address, Attachment> Attachments; ///< By the pointer's host address.
 
+  /// Of the host's memory; found out when data is first copied back.
+  mutable std::optional<bool> IsWritable;
+
   /// These also shift addresses that are outside the mapping.
   Address toDevice(Address OnHost) const {
     return Device + (OnHost - Host.Begin);

@@ -9,7 +9,7 @@ bool Request::copiesIn() const {
 
 bool Request::copiesOut() const {
   return (Kind == ClauseKind::Copy || Kind == ClauseKind::CopyOut) &&
-         !Given.Const && !Data.IsRowTable;
+         !Data.IsRowTable;
 }
 
 /// Whether a bare pointer stands for the pointer and not for its target.
