@@ -10,6 +10,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 namespace acctwin::golden {
 
@@ -22,7 +23,7 @@ static constexpr size_t ReadAhead = size_t{8} << 10;
 InputFile::InputFile(std::string GivenPath)
     : Path(std::move(GivenPath)),
       // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-      File(open(Path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+      File(Path, O_RDONLY | O_NONBLOCK) {
   struct stat Status;
   if (!File.isOpen() || fstat(File.get(), &Status) != 0)
     refuse(Path, std::strerror(errno));

@@ -1,7 +1,7 @@
 // Reads a golden file's bytes at any offset, and never writes to it.
 #pragma once
 
-#include "lib/golden/Descriptor.h"
+#include "lib/base/Descriptor.h"
 
 #include <cstdint>
 #include <string>

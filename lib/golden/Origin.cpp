@@ -3,6 +3,7 @@
 
 #include "lib/golden/Fields.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <ctime>
 #include <sys/utsname.h>
@@ -34,6 +35,11 @@ void Origin::addThisProcess() {
   }
   add("process", std::to_string(getpid()));
   add("date", currentDate());
+}
+
+std::string Origin::job() const {
+  auto Found = std::ranges::find(Facts, "job", &Fact::Name);
+  return Found == Facts.end() ? "" : Found->Value;
 }
 
 std::vector<std::string> Origin::describe() const {

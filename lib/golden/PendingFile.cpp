@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
 namespace acctwin::golden {
 
@@ -35,10 +36,9 @@ static std::string resolve(const std::string &Path) {
 static Descriptor createUnused(std::string &Name) {
   std::string Stem = Name;
   for (unsigned Number = 2;; ++Number) {
-    int File =
-        open(Name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (File >= 0 || errno != EEXIST)
-      return Descriptor(File);
+    Descriptor File(Name, O_WRONLY | O_APPEND | O_CREAT | O_EXCL);
+    if (File.isOpen() || errno != EEXIST)
+      return File;
     Name = Stem + "." + std::to_string(Number);
   }
 }
@@ -50,7 +50,7 @@ PendingFile::PendingFile(std::string GivenPath)
   if (!Exists && errno != ENOENT)
     fail();
   if (Exists && !S_ISREG(Earlier.st_mode)) {
-    File = Descriptor(open(Path.c_str(), O_WRONLY | O_CLOEXEC));
+    File = Descriptor(Path, O_WRONLY | O_APPEND);
   } else {
     // A rename would get past the protection of a read-only file.
     if (Exists && access(Path.c_str(), W_OK) != 0)
@@ -97,7 +97,7 @@ void PendingFile::write(const std::vector<std::string_view> &Parts) {
     }
     std::erase_if(Rest, [](const iovec &Part) { return Part.iov_len == 0; });
   }
-  // Start the disk early, so that commit() has little to wait for.
+  // Start the disk early, so that close() has little to wait for.
   if (Replaces && Written - Flushed >= FlushInterval) {
     sync_file_range(File.get(), static_cast<off_t>(Flushed),
                     static_cast<off_t>(Written - Flushed),
@@ -106,31 +106,40 @@ void PendingFile::write(const std::vector<std::string_view> &Parts) {
   }
 }
 
-std::string PendingFile::keepForeignFile() const {
-  struct stat Earlier;
-  if (stat(Target.c_str(), &Earlier) != 0 || Earlier.st_size == 0 ||
-      isGoldenFile(Target))
-    return {};
-  std::string Kept = Target + ".old";
-  if (!createUnused(Kept).isOpen() ||
-      std::rename(Target.c_str(), Kept.c_str()) != 0)
-    fail();
-  return Kept;
-}
-
-std::string PendingFile::commit() {
+void PendingFile::close() {
   // A power cut must not leave the name on data that never reached the disk.
   // With no earlier file there is nothing to lose, and no need to wait.
   if (Replaces && fdatasync(File.get()) != 0 && errno != EINVAL)
     fail();
   // A network file system may report a full disk only now.
-  if (close(File.release()) != 0 && errno != EINTR)
+  if (!File.close())
     fail();
-  if (Partial.empty())
-    return {};
-  std::string Kept = keepForeignFile();
-  if (std::rename(Partial.c_str(), Target.c_str()) != 0)
-    fail();
+}
+
+/// Gives \p Target the second name \p Kept, so that its own is never missing.
+static bool keep(const std::string &Target, const std::string &Kept) {
+  unlink(Kept.c_str());
+  // Some file systems have no hard links.
+  return link(Target.c_str(), Kept.c_str()) == 0 ||
+         std::rename(Target.c_str(), Kept.c_str()) == 0;
+}
+
+std::string placeFile(const std::string &Partial, const std::string &Target) {
+  auto Require = [&](bool Succeeded) {
+    if (const char *Cause = std::strerror(errno); !Succeeded)
+      throw Error("cannot write golden file '" + Target + "': " + Cause +
+                  "; this run's records are in '" + Partial + "'");
+  };
+  std::string Kept;
+  if (struct stat Earlier;
+      stat(Target.c_str(), &Earlier) == 0 && Earlier.st_size > 0) {
+    bool IsGolden = isGoldenFile(Target);
+    Kept = Target + (IsGolden ? ".previous" : ".old");
+    if (!IsGolden || !isGoldenFile(Kept))
+      Require(createUnused(Kept).isOpen());
+    Require(keep(Target, Kept));
+  }
+  Require(std::rename(Partial.c_str(), Target.c_str()) == 0);
   return Kept;
 }
 

@@ -1,7 +1,7 @@
 // A file that takes its name only once it is whole.
 #pragma once
 
-#include "lib/golden/Descriptor.h"
+#include "lib/base/Descriptor.h"
 
 #include <cstdint>
 #include <string>
@@ -10,9 +10,14 @@
 
 namespace acctwin::golden {
 
-/// Writes to PATH.partial, or to PATH.partial.2 and so on if that exists, and
-/// renames it on commit(). Without a commit the partial file stays, as it holds
-/// what the run recorded. A device or pipe at PATH is written to directly.
+/// Gives the whole file \p Partial the name \p Target. An earlier golden file
+/// is kept as TARGET.previous, and a file of another kind as TARGET.old; the
+/// result is that name, or empty if there was no such file. Throws Error.
+std::string placeFile(const std::string &Partial, const std::string &Target);
+
+/// Writes to PATH.partial, or to PATH.partial.2 and so on if that exists. The
+/// partial file stays until placeFile(), as it holds what the run recorded. A
+/// device or pipe at PATH is written to directly.
 ///
 /// Every call throws Error if the system refuses.
 class PendingFile {
@@ -23,21 +28,20 @@ public:
   /// There may be at most IOV_MAX.
   void write(const std::vector<std::string_view> &Parts);
 
-  /// Gives the file its name. An earlier file that is not a golden file is
-  /// moved aside; the result is where to, or else empty.
-  std::string commit();
+  /// Ends the writing, and waits for the disk if there is a file to replace.
+  void close();
 
-  /// Whether commit() would replace a file that has contents.
-  bool replacesFile() const { return Replaces; }
+  /// Both are absolute, with symbolic links followed. The first is empty when
+  /// writing directly.
   const std::string &partialPath() const { return Partial; }
+  const std::string &targetPath() const { return Target; }
 
 private:
   [[noreturn]] void fail() const;
-  std::string keepForeignFile() const;
 
   std::string Path;
-  std::string Target;  ///< Absolute, with symbolic links followed.
-  std::string Partial; ///< Empty when writing directly.
+  std::string Target;
+  std::string Partial;
   Descriptor File;
   bool Replaces = false;
   uint64_t Written = 0;

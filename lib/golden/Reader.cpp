@@ -175,7 +175,7 @@ const ElementType &Reader::typeOf(const Record &Head) {
   // A few bytes can describe a type of many megabytes, which is never freed.
   if (!Type->isScalar() && !std::ranges::count(StructTypes, Type)) {
     StructLeaves += Type->leaves().size();
-    if (StructLeaves > 4 * ElementType::MaxLeaves)
+    if (StructLeaves > 2 * ElementType::MaxLeaves)
       refuse("has struct types too large to hold in memory");
     StructTypes.push_back(Type);
   }

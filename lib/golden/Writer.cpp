@@ -114,6 +114,7 @@ void Writer::finish() {
   appendNumber(Payload, Records);
   queueFrame(FrameTag::End, Payload);
   flush();
+  File.close();
 }
 
 void Writer::queueFrame(FrameTag Tag, std::string_view Payload) {

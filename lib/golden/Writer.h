@@ -24,10 +24,10 @@ public:
   /// \p Type must outlive the writer.
   void add(const Record &Head, const ElementType &Type, const void *Data);
 
-  /// Ends the file, which then needs only file().commit().
+  /// Ends and closes the file, which then needs only placeFile().
   void finish();
 
-  PendingFile &file() { return File; }
+  const PendingFile &file() const { return File; }
   uint64_t records() const { return Records; }
 
 private:

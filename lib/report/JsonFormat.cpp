@@ -81,6 +81,8 @@ std::string run(const Rank &Own) {
   Record["version"] = ACCTWIN_VERSION;
   Record["pid"] = getpid();
   Record["ranks"] = Own.Count;
+  Record["job"] = Own.Job;
+  Record["started"] = startTime();
   return line(Record);
 }
 
@@ -125,7 +127,9 @@ std::string message(Severity Level, std::string_view Text, const Rank &Own) {
 std::string summary(const Summary &Totals, int ExitStatus, const Rank &Own) {
   Json Record = record("summary", Own);
   Record["status"] = ExitStatus;
-  Record["findings"] = Totals.Errors;
+  if (Totals.IsForked)
+    Record["forked"] = true;
+  Record["findings"] = Totals.Errors + Totals.ForkedErrors;
   Record["warnings"] = Totals.Findings.size() - Totals.Errors;
   Record["devices"] = Totals.Devices;
   Record["regions_checked"] = Totals.RegionsChecked;

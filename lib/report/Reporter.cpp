@@ -1,5 +1,6 @@
 // Applies the options that shape the report.
 #include "lib/report/Reporter.h"
+#include "lib/report/ForkedFaults.h"
 #include "lib/report/JsonFormat.h"
 #include "lib/report/TextFormat.h"
 
@@ -25,8 +26,8 @@ static uint64_t stopsAfter(const Options &Chosen) {
 }
 
 Reporter::Reporter(Options Given, Output TextOutput, Output JsonOutput,
-                   Rank Own, std::function<void()> Stop)
-    : Chosen(std::move(Given)), Own(Own), Stop(std::move(Stop)),
+                   Rank OwnRank, std::function<void()> Stop)
+    : Chosen(std::move(Given)), Own(std::move(OwnRank)), Stop(std::move(Stop)),
       ValuesToSkip(Chosen.Skip), Text(std::move(TextOutput)),
       Json(std::move(JsonOutput)) {
   if (Json.isOpen())
@@ -152,6 +153,9 @@ bool Reporter::record(const Finding &Found, const Evidence *Values) {
   if (Found.Level != Severity::Error)
     return false;
 
+  if (First && isForked())
+    ++forkedFaults().Findings;
+
   // A finding without values brings `stop` as near as one value does.
   PrintedInRun += Values ? Lines.size() : 1;
   bool Breaks = First && ++Totals.Errors == 1 && Chosen.Break;
@@ -196,18 +200,34 @@ void Reporter::warn(std::string_view Message) {
   Json.write(jsonl::message(Severity::Warning, Message, Own));
 }
 
+void Reporter::warnAloud(std::string_view Message) {
+  std::lock_guard Guard(Lock);
+  printAloud(Severity::Warning, Message);
+}
+
 void Reporter::fail(std::string_view Message) {
   std::lock_guard Guard(Lock);
   printFailure(Message);
 }
 
-void Reporter::printFailure(std::string_view Message) {
-  ToolFailed = true;
-  std::string Line = text::message(Severity::Error, Message, Own);
+bool Reporter::hasFailed() {
+  std::lock_guard Guard(Lock);
+  return ToolFailed || Totals.Errors || hasForkedFaults();
+}
+
+void Reporter::printAloud(Severity Level, std::string_view Message) {
+  std::string Line = text::message(Level, Message, Own);
   Output(STDERR_FILENO).writeLines(Line);
   if (!Chosen.TextPath.empty() && !Text.isStandardError())
     print(Line);
-  Json.write(jsonl::message(Severity::Error, Message, Own));
+  Json.write(jsonl::message(Level, Message, Own));
+}
+
+void Reporter::printFailure(std::string_view Message) {
+  ToolFailed = true;
+  if (isForked())
+    ++forkedFaults().Failures;
+  printAloud(Severity::Error, Message);
 }
 
 void Reporter::print(std::string_view Lines) {
@@ -223,9 +243,10 @@ void Reporter::printNote(const Place &Where, std::string_view Line,
 
 void Reporter::printSummary() {
   // "No findings" would mislead when the checking itself broke down.
-  if (ToolFailed && !Totals.Errors)
+  bool HasErrors = Totals.Errors || Totals.ForkedErrors;
+  if (ToolFailed && !HasErrors)
     return;
-  if (Totals.Errors || Chosen.Summary || Chosen.Timing)
+  if (HasErrors || Chosen.Summary || Chosen.Timing)
     print(text::verdict(Totals, Own) + text::totals(Totals));
   else if (Totals.AutoCompare)
     print(text::verdict(Totals, Own));
@@ -239,10 +260,15 @@ int Reporter::finish(int OwnStatus) {
       return OwnStatus;
     if (ToolFailed)
       return ToolFailureStatus;
-    return Totals.Errors ? Chosen.ExitCode : 0;
+    return Totals.Errors || Totals.ForkedErrors ? Chosen.ExitCode : 0;
   };
-  if (Forked && !Totals.Errors)
+  if (Totals.IsForked && !Totals.Errors)
     return Status();
+  if (hasForkedFaults()) {
+    Totals.ForkedErrors = forkedFaults().Findings;
+    if (forkedFaults().Failures)
+      printFailure("the check could not be done in a forked process");
+  }
 
   Totals.RegionsChecked = RegionsChecked;
   Totals.ArraysCompared = ArraysCompared;
@@ -264,15 +290,17 @@ int Reporter::finish(int OwnStatus) {
 }
 
 void Reporter::resumeChild() {
-  Forked = true;
-  Totals = {.AutoCompare = Totals.AutoCompare, .Devices = Totals.Devices};
+  Totals = {.AutoCompare = Totals.AutoCompare,
+            .IsForked = true,
+            .Devices = Totals.Devices};
   Seen.clear();
   History = {};
   PrintedInRun = 0;
   for (auto *Counter : {&RegionsChecked, &ArraysCompared, &ArraysDiffering,
                         &ValuesCompared, &ValuesTolerated, &ValuesFailed})
     *Counter = 0;
-  Lock.unlock();
+  // The child's thread has a new id, so it cannot unlock a recursive mutex.
+  std::construct_at(&Lock);
 }
 
 } // namespace acctwin

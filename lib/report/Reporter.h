@@ -60,16 +60,22 @@ public:
   void reportLast(const Finding &Found);
   void printNote(const Place &Where, std::string_view Line, uint64_t Launch);
   void warn(std::string_view Message);
+  /// A warning that goes to stderr too, and despite `silent`.
+  void warnAloud(std::string_view Message);
   /// Says that the tool could not do its job, on stderr too and despite
   /// `silent`.
   void fail(std::string_view Message);
+
+  /// Whether the run has a finding so far, or the tool has failed in it.
+  bool hasFailed();
 
   /// Prints the summary and returns the exit status, which is \p OwnStatus
   /// unless that is 0.
   int finish(int OwnStatus);
 
   // The handlers for pthread_atfork(). A child answers for its own findings
-  // only, and prints no summary if it has none.
+  // only, and prints no summary if it has none. The first process answers for
+  // those of all.
   void prepareFork() { Lock.lock(); }
   void resumeParent() { Lock.unlock(); }
   void resumeChild();
@@ -87,6 +93,7 @@ private:
   uint64_t valuesToPrint(const FindingTally &Tally,
                          const Evidence &Values) const;
   void print(std::string_view Lines);
+  void printAloud(Severity Level, std::string_view Message);
   void printFailure(std::string_view Message);
   void printSummary();
 
@@ -102,7 +109,9 @@ private:
   std::atomic<uint64_t> ValuesTolerated = 0;
   std::atomic<uint64_t> ValuesFailed = 0;
 
-  std::mutex Lock; ///< Guards all that follows.
+  /// Guards all that follows. Recursive, as a signal's handler may call exit()
+  /// while a line is being written.
+  std::recursive_mutex Lock;
   Output Text;
   Output Json;
   Summary Totals; ///< finish() copies the counters above into it.
@@ -113,7 +122,6 @@ private:
   uint64_t PrintedInRun = 0;
   bool ToolFailed = false;
   bool Finished = false;
-  bool Forked = false;
 };
 
 } // namespace acctwin

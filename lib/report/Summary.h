@@ -34,9 +34,11 @@ inline constexpr char PlotsLabel[] = "plots";
 
 struct Summary {
   bool AutoCompare = false;
+  bool IsForked = false; ///< Whether these are a forked process's totals.
   std::vector<std::string> Devices;
   std::vector<FindingTally> Findings; ///< In order of first sight.
   uint64_t Errors = 0;                ///< Among Findings.
+  uint64_t ForkedErrors = 0;          ///< Those that forked processes printed.
   uint64_t RegionsChecked = 0;        ///< Launches, as are the skipped.
   CountByReason RegionsSkipped;
   uint64_t ArraysCompared = 0;

@@ -139,8 +139,9 @@ std::string message(Severity Level, std::string_view Text, const Rank &Own) {
 
 std::string verdict(const Summary &Totals, const Rank &Own) {
   std::string Text;
-  if (Totals.Errors)
-    Text = counted(Totals.Errors, "finding");
+  uint64_t Errors = Totals.Errors + Totals.ForkedErrors;
+  if (Errors)
+    Text = counted(Errors, "finding");
   else if (Totals.Values.Compared)
     Text = "no findings";
   else
@@ -149,8 +150,10 @@ std::string verdict(const Summary &Totals, const Rank &Own) {
     Text += fmt::format(" ({})", counted(Warnings, "warning"));
   if (!Totals.Devices.empty())
     Text += " on " + join(Totals.Devices);
-  if (!Totals.Errors)
+  if (!Errors)
     Text += ": " + coverage(Totals);
+  else if (Totals.ForkedErrors)
+    Text += fmt::format(", {} in forked processes", Totals.ForkedErrors);
   return line("acctwin: " + Text + context(0, Own));
 }
 

@@ -2,19 +2,20 @@
 #include "lib/session/GoldenCheck.h"
 
 #include "lib/base/Error.h"
-#include "lib/golden/Writer.h"
 #include "lib/report/Reporter.h"
-#include "lib/report/TextFormat.h"
 #include "lib/session/GoldenComparison.h"
 #include "lib/session/GoldenPath.h"
+#include "lib/session/GoldenRecording.h"
 #include "lib/session/GoldenRun.h"
+#include "lib/session/ProcessEnd.h"
 #include "lib/session/Session.h"
-#include "lib/session/ValueCheck.h"
 
 #include <atomic>
 #include <cerrno>
 #include <fmt/core.h>
 #include <mutex>
+#include <pthread.h>
+#include <utility>
 
 namespace acctwin {
 
@@ -33,31 +34,32 @@ struct Caller {
 
 class GoldenRun {
 public:
+  GoldenRun();
   CheckOutcome check(const Record &Head, const Variable &What, void *Data,
                      Caller From);
   void noteBuild(std::string_view Compiler, std::string_view Flags);
   void watch();
 
 private:
-  bool isOpen() const { return Recording || Comparison; }
+  bool isRecording() const { return Recording && Recording->isOpen(); }
+  bool isOpen() const { return isRecording() || Comparison; }
   void open();
-  void openUnused();
+  void openUnused(Ending How);
   Origin thisRun() const;
   void requireOneCaller(const Record &Head, Caller From);
-  void record(const Record &Head, const Variable &What, const void *Data);
-  void commit(Ending How);
   void finish(Ending How);
+  void resumeChild();
 
   /// Recursive, as a signal's handler may call exit() during a check.
   std::recursive_mutex Lock;
-  std::atomic<pid_t> Owner = 0;   ///< The process that opened the file.
-  std::atomic<pid_t> Watcher = 0; ///< The process that has our hook.
+  std::atomic<bool> WasOpened = false; ///< By this process or its parent.
+  std::atomic<bool> IsWatched = false; ///< Whether the session has our hook.
+  bool IsParents = false;
   bool Busy = false;
   bool Finished = false;
-  std::string Path;
   std::string CallerCompiler;
   std::string CallerFlags;
-  std::optional<Writer> Recording;
+  std::optional<GoldenRecording> Recording;
   std::optional<GoldenComparison> Comparison;
   std::unordered_map<std::string, Caller> CallerOfSeries;
 };
@@ -68,6 +70,15 @@ private:
 static GoldenRun &goldenRun() {
   static auto *Run = new GoldenRun;
   return *Run;
+}
+
+GoldenRun::GoldenRun() {
+  pthread_atfork(nullptr, nullptr, [] { goldenRun().resumeChild(); });
+}
+
+void GoldenRun::resumeChild() {
+  IsParents = WasOpened;
+  IsWatched = false; // A child has none of its parent's hooks.
 }
 
 static Caller thisThread() {
@@ -89,7 +100,7 @@ Origin GoldenRun::thisRun() const {
 }
 
 void GoldenRun::noteBuild(std::string_view Compiler, std::string_view Flags) {
-  if (Owner != 0)
+  if (WasOpened)
     return;
   std::lock_guard Guard(Lock);
   if (CallerCompiler.empty()) {
@@ -99,15 +110,16 @@ void GoldenRun::noteBuild(std::string_view Compiler, std::string_view Flags) {
 }
 
 void GoldenRun::open() {
-  Owner = getpid();
+  WasOpened = true;
   watch();
-  Path = goldenPath();
+  std::string Path = recordedPath();
   bool Exists = isTaken(Path);
   if (!options().Create && !Exists)
     firstRankHasFile();
   if (options().Create || (!options().Compare && !Exists)) {
-    Recording.emplace(Path, thisRun(), options().Compression);
-    return;
+    if (!Recording)
+      Recording.emplace();
+    return Recording->open(thisRun());
   }
   if (!Exists)
     throw Error(fmt::format(
@@ -118,21 +130,17 @@ void GoldenRun::open() {
                           Path)
             : ""));
   Comparison.emplace(Path, thisRun());
-  requireSameRanks(Path, Comparison->origin());
+  requireOneSet(Path, Comparison->origin());
   setSummaryLine("golden file", fmt::format("checked against '{}'", Path));
 }
 
 /// A run that made no call must still not pass for one that matched the file.
-void GoldenRun::openUnused() {
+void GoldenRun::openUnused(Ending How) {
   const Options &Given = options();
-  bool Exists = isTaken(goldenPath());
-  bool IsAlone = !rankFromEnvironment().HasPeers;
+  bool Exists = isTaken(recordedPath());
   if (Given.Create) {
-    // Often only some ranks record, and the others' empty files say so.
-    if (!Exists || !IsAlone)
-      return open();
-    warn(fmt::format("nothing was recorded, so '{}' is unchanged",
-                     goldenPath()));
+    if (Recording->needsEmptyFile(How))
+      open();
   } else if (Given.Compare) {
     if (Exists || !firstRankHasFile())
       open();
@@ -156,7 +164,7 @@ void GoldenRun::requireOneCaller(const Record &Head, Caller From) {
 
 CheckOutcome GoldenRun::check(const Record &Head, const Variable &What,
                               void *Data, Caller From) {
-  if (pid_t Opener = Owner; Opener != 0 && Opener != getpid())
+  if (IsParents)
     throw Error(fmt::format("{}:{}: a forked process cannot use the golden "
                             "file that its parent has open",
                             Head.File, Head.Line));
@@ -168,62 +176,45 @@ CheckOutcome GoldenRun::check(const Record &Head, const Variable &What,
     open();
   requireOneCaller(Head, From);
   CheckOutcome Outcome;
-  if (Recording)
-    record(Head, What, Data);
+  if (isRecording())
+    Recording->add(Head, What, Data);
   else
     Outcome = Comparison->check(Head, What, Data);
   Busy = false;
   return Outcome;
 }
 
-void GoldenRun::record(const Record &Head, const Variable &What,
-                       const void *Data) {
-  Recording->add(Head, *What.Type, Data);
-  if (options().Verbose)
-    sessionReporter().printNote(
-        What.Where,
-        fmt::format("recorded '{}': {} of {}", What.Name,
-                    text::counted(What.Count, "element"), What.Type->name()),
-        What.Launch);
-}
-
-void GoldenRun::commit(Ending How) {
-  Recording->finish();
-  PendingFile &File = Recording->file();
-  if (How != Ending::Success && File.replacesFile())
-    return warn(fmt::format("the program's exit status is not 0, so '{}' is "
-                            "unchanged; this run's records are in '{}'",
-                            Path, File.partialPath()));
-  if (std::string Kept = File.commit(); !Kept.empty())
-    warn(fmt::format("'{}' was not a golden file, and is kept as '{}'", Path,
-                     Kept));
-  std::string Done = fmt::format(
-      "wrote {} to '{}'", text::counted(Recording->records(), "record"), Path);
-  setSummaryLine("golden file", Done);
-  // A mistyped path must not pass for a check that went well.
-  if (!options().Create)
-    warn("there was no golden file to check against, so this run " + Done);
-}
-
 void GoldenRun::finish(Ending How) {
-  if (How == Ending::CutShort)
+  // Another thread may be in a call, and never return from it.
+  std::unique_lock Guard(Lock, std::defer_lock);
+  if (How == Ending::CutShort) {
+    if (Guard.try_lock() && !Busy && !Finished && isRecording())
+      Recording->abandon("the run was cut short");
     return;
-  std::lock_guard Guard(Lock);
+  }
+  Guard.lock();
   Finished = true;
-  if (Busy)
-    throw Error("the program ended during a call that uses '" + Path + "'");
+  // A signal's handler has called exit(), perhaps from within malloc().
+  if (Busy) {
+    setExitDeadline(ToolFailureStatus);
+    if (!isRecording())
+      throw Error("the program ended during a call that uses '" + goldenPath() +
+                  "'");
+    return Recording->abandon("the program ended during a call");
+  }
   if (!isOpen())
-    openUnused();
-  if (Recording)
-    commit(How);
+    openUnused(How);
+  if (isRecording())
+    Recording->finish(How);
   else if (Comparison)
     Comparison->finish();
 }
 
 void GoldenRun::watch() {
-  // A forked child has none of its parent's hooks.
-  if (Watcher.exchange(getpid()) == getpid())
+  if (IsWatched.exchange(true))
     return;
+  if (options().Create && !Recording)
+    Recording.emplace();
   // The second hook follows all others, which may still record regions.
   atSessionEnd([this](Ending) {
     atSessionEnd([this](Ending How) {

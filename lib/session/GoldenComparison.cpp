@@ -5,6 +5,7 @@
 #include "lib/session/ValueCheck.h"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace acctwin {
 

@@ -1,6 +1,7 @@
 // Owns the process's reporter, from the first call until the process ends.
 #include "lib/session/Session.h"
 #include "lib/base/Error.h"
+#include "lib/report/ForkedFaults.h"
 #include "lib/report/Reporter.h"
 #include "lib/report/TextFormat.h"
 #include "lib/session/ProcessEnd.h"
@@ -47,8 +48,11 @@ Output openReport(const std::string &Pattern, Output Otherwise) {
 
 Session::Session(const Options &Chosen, int TextStream)
     : Out(Chosen, openReport(Chosen.TextPath, Output(TextStream)),
-          openReport(Chosen.JsonPath, Output()), rankFromEnvironment(),
+          openReport(Chosen.JsonPath, Output()), ownRank(),
           [this] { cutShort(Out.options().ExitCode); }) {
+  if (isSameFile(expandPath(Chosen.TextPath), expandPath(Chosen.JsonPath)) &&
+      !Chosen.TextPath.starts_with("/dev/"))
+    throw Error("the options 'outputfile' and 'json' name the same file");
   if (Chosen.Help)
     Output(TextStream).write(optionsHelp());
 }
@@ -97,10 +101,19 @@ void Session::resumeChild() {
   Lock.unlock();
 }
 
-void joinProcess() {
+std::atomic<bool> HasStarted;
+
+/// A process that checks nothing itself still answers for those that it forks.
+[[gnu::constructor(101)]] void awaitExit() {
   runLastAtExit([](int Status) {
+    if (!HasStarted && !hasForkedFaults())
+      return Status;
     return session().end(Status ? Ending::Failure : Ending::Success, Status);
   });
+}
+
+void joinProcess() {
+  HasStarted = true;
   pthread_atfork(
       [] {
         session().Lock.lock();
@@ -124,8 +137,8 @@ Session &session(const Options *ForTool) {
       return Started;
     } catch (const Error &Failure) {
       Output(STDERR_FILENO)
-          .writeLines(text::message(Severity::Error, Failure.what(),
-                                    rankFromEnvironment()));
+          .writeLines(
+              text::message(Severity::Error, Failure.what(), ownRank()));
       flushAndExit(ToolFailureStatus);
     }
   }();
@@ -198,6 +211,8 @@ void rememberSource(const Place &Where, std::string_view Text) {
 void report(const Finding &Found) { session().Out.report(Found); }
 
 void warn(std::string_view Text) { session().Out.warn(Text); }
+
+void warnAloud(std::string_view Text) { session().Out.warnAloud(Text); }
 
 void reportFatal(const Finding &Found) {
   int Status = options().ExitCode ? options().ExitCode : 1;

@@ -91,6 +91,10 @@ void report(const Finding &Found);
 /// or kind, such as a move to another device.
 void warn(std::string_view Text);
 
+/// Prints a warning on stderr, even under `silent` or `outputfile`. For what
+/// the user must know and the exit status does not show.
+void warnAloud(std::string_view Text);
+
 /// Reports \p Found, prints the summary, flushes stdio and ends the process
 /// with the status for findings (1, or `exitcode` unless that is 0). Runs no
 /// atexit handler.

@@ -53,7 +53,7 @@ struct Member {
 /// Immutable, and so safe to share between threads.
 class ElementType {
 public:
-  static constexpr uint64_t MaxLeaves = 1 << 20;
+  static constexpr uint64_t MaxLeaves = 1 << 24;
   static constexpr unsigned MaxDepth = 64;
 
   /// Throws Error if \p Json is malformed or past the limits above.

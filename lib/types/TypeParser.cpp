@@ -67,9 +67,11 @@ class TypeParser {
 public:
   static ElementType parse(const json &Description) {
     ElementType Type = parseType(Description, 0);
-    std::ranges::sort(Type.Leaves, {}, [](const Leaf &Run) {
+    auto Order = [](const Leaf &Run) {
       return std::tuple(Run.Offset, Run.Member, Run.First);
-    });
+    };
+    if (!std::ranges::is_sorted(Type.Leaves, {}, Order))
+      std::ranges::sort(Type.Leaves, {}, Order);
     for (const Member &Field : Type.Members) {
       if (Field.Kind == ScalarKind::Pointer)
         Type.Pointers = true;
@@ -162,9 +164,11 @@ private:
                         const Placement &Where) {
     // An array of scalars is one leaf, however long.
     uint64_t Copies = Inner.Scalar ? 1 : Where.Count;
-    require(Struct.Leaves.size() + Copies * Inner.Leaves.size() <=
-                ElementType::MaxLeaves,
-            "it has too many fields");
+    if (Struct.Leaves.size() + Copies * Inner.Leaves.size() >
+        ElementType::MaxLeaves)
+      throw Error("a struct may hold at most " +
+                  std::to_string(ElementType::MaxLeaves) +
+                  " fields, counting those of its arrays of structs");
     for (uint64_t Copy = 0; Copy < Copies; ++Copy) {
       for (Leaf Run : Inner.Leaves) {
         if (Inner.Scalar)

@@ -124,9 +124,10 @@ TEST_F(SessionTest, OutputfileTakesTheReportAndGetsTheRank) {
   std::string Own = testing::TempDir() + "acctwin-" + std::to_string(getpid());
   setenv("ACCTWIN_TEST_REPORT", Own.c_str(), 0);
   std::string Path = std::getenv("ACCTWIN_TEST_REPORT");
-  EXPECT_EXIT((setenv("OMPI_COMM_WORLD_RANK", "2", 1),
-               run("outputfile=" + Path, mismatch)),
-              ExitedWithCode(1), IsEmpty());
+  setenv("OMPI_COMM_WORLD_RANK", "2", 1);
+  EXPECT_EXIT(run("outputfile=" + Path, mismatch), ExitedWithCode(1),
+              IsEmpty());
+  unsetenv("OMPI_COMM_WORLD_RANK");
   std::string Report;
   std::getline(std::ifstream(Path + ".2"), Report);
   EXPECT_THAT(Report, HasSubstr("(rank 2) [mismatch]"));
@@ -163,8 +164,20 @@ void forkInto(void (*Body)()) {
 TEST_F(SessionTest, AForkedChildAnswersForItsOwnFindingsOnly) {
   EXPECT_EXIT(run("", [] { mismatch(), forkInto([] {}); }), ExitedWithCode(1),
               "difference 1\nchild 0\nacctwin: 1 finding");
-  EXPECT_EXIT(run("", [] { forkInto(mismatch); }), ExitedWithCode(0),
-              "1 finding.*child 1");
+}
+
+TEST_F(SessionTest, AForkedChildsFaultFailsTheRun) {
+  EXPECT_EXIT(run("", [] { forkInto(mismatch); }), ExitedWithCode(1),
+              "1 finding.*child 1\nacctwin: 1 finding, 1 in forked processes");
+  EXPECT_EXIT(run("", [] { forkInto([] { mismatch(), _exit(0); }); }),
+              ExitedWithCode(1), "child 0\nacctwin: 1 finding");
+  EXPECT_EXIT(run("", [] { forkInto([] { failTool("no device"); }); }),
+              ExitedWithCode(2), "not be done in a forked process");
+}
+
+TEST_F(SessionTest, AProcessWithNoSessionAnswersForItsChildren) {
+  EXPECT_EXIT((forkInto([] { mismatch(), _exit(0); }), std::exit(0)),
+              ExitedWithCode(1), "1 in forked processes");
 }
 
 TEST_F(SessionTest, ProvenanceIsWhatTheRuntimeSaid) {

@@ -77,13 +77,22 @@ TEST(ElementType, BadDescriptionsAreRefusedWithACause) {
            withField(R"("offset":0,"type":"f32","bits":[0,3])"),
            withField(R"("offset":0,"type":"i8","bits":[0])"),
            withField(R"("offset":0,"type":"i8",
-                        "extents":[4294967296,4294967296])"),
-           withField(R"("offset":0,"extents":[2000000],"type":{"size":2,
-                  "fields":[{"name":"b","offset":0,"type":"i8"}]})")}) {
+                        "extents":[4294967296,4294967296])")}) {
     std::string Problem;
     EXPECT_EQ(internElementType(Json, &Problem), nullptr) << Json;
     EXPECT_TRUE(Problem.starts_with("bad type description: ")) << Problem;
   }
+}
+
+TEST(ElementType, AStructPastTheLimitIsRefusedWithTheLimit) {
+  std::string Problem;
+  EXPECT_EQ(internElementType(R"({"size":40000000,"fields":[{"name":"a",
+    "offset":0,"extents":[20000000],"type":{"size":2,
+    "fields":[{"name":"b","offset":0,"type":"i8"}]}}]})",
+                              &Problem),
+            nullptr);
+  EXPECT_TRUE(Problem.starts_with("a struct may hold at most 16777216 fields"))
+      << Problem;
 }
 
 TEST(Shape, SpellsEachLanguagesIndices) {

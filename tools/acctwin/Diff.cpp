@@ -7,6 +7,7 @@
 #include "tools/acctwin/Progress.h"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace acctwin::tool {
 

@@ -43,8 +43,8 @@ acctwin diff --suggest FILE FILE...
      R"(acctwin report [--html OUT] [--junit OUT] [--sarif OUT] JSON...
   Merges the reports that the option json=PATH wrote, with one finding for each
   place. The flags also write a web page, JUnit XML or SARIF; an OUT of - is
-  standard output. Exits 1 with findings, and 2 if a rank's report is missing or
-  unfinished.
+  standard output. Exits 1 with findings, and 2 if a rank's report is missing,
+  unfinished or from another job.
 )"},
     {"options", printOptions, R"(acctwin options [--markdown]
   Lists the options of ACCTWIN_COMPARE.

@@ -2,6 +2,7 @@
 #include "lib/base/Error.h"
 #include "lib/report/Reporter.h"
 #include "tools/acctwin/CommandLine.h"
+#include "tools/acctwin/OutputFile.h"
 #include "tools/acctwin/report/Forms.h"
 
 #include <fmt/core.h>
@@ -18,11 +19,23 @@ struct Form {
 constexpr Form Forms[] = {
     {"--html", htmlReport}, {"--junit", junitReport}, {"--sarif", sarifReport}};
 
+/// The reports, and the sources that their findings name.
+Words inputsOf(const MergedReport &Merged, Words Reports) {
+  for (const MergedFinding &Found : Merged.Findings) {
+    Reports.push_back(Found.Tally.File);
+    for (const MergedFinding::Remark &Note : Found.Notes)
+      Reports.push_back(Note.File);
+  }
+  return Reports;
+}
+
 void save(const std::string &Path, std::string_view Contents) {
-  Output File = Path == "-" ? Output(STDOUT_FILENO) : Output(Path);
-  if (!File.write(Contents))
-    throw Error(File.problem().empty() ? "cannot write to standard output"
-                                       : File.problem());
+  if (Path != "-")
+    return writeFile(Path, [&](std::FILE *Out) {
+      std::fwrite(Contents.data(), 1, Contents.size(), Out);
+    });
+  if (!Output(STDOUT_FILENO).write(Contents))
+    throw Error("cannot write to standard output");
 }
 
 } // namespace
@@ -30,6 +43,7 @@ void save(const std::string &Path, std::string_view Contents) {
 int mergeReports(const Words &Arguments) {
   CommandLine Given(Arguments);
   std::map<std::string, const Form *> Wanted;
+  std::set<std::string> Destinations;
   for (const Form &Each : Forms) {
     std::optional<std::string> Path = Given.takeValue(Each.Flag);
     if (!Path)
@@ -38,13 +52,20 @@ int mergeReports(const Words &Arguments) {
       throw Error(fmt::format("'{0} {1}' would overwrite a JSON report; give "
                               "the file to write first: {0} OUT {1}",
                               Each.Flag, *Path));
-    if (!Wanted.emplace(*Path == "/dev/stdout" ? "-" : *Path, &Each).second)
+    bool IsStream = *Path == "-" || *Path == "/dev/stdout";
+    if (!Destinations.insert(IsStream ? "-" : resolvedPath(*Path)).second)
       throw Error(fmt::format("two forms would be written to '{}'", *Path));
+    Wanted.emplace(IsStream ? "-" : *Path, &Each);
   }
-  MergedReport Merged = readReports(Given.operands(
+  Words Reports = Given.operands(
       1, SIZE_MAX,
-      "acctwin report [--html OUT] [--junit OUT] [--sarif OUT] JSON..."));
+      "acctwin report [--html OUT] [--junit OUT] [--sarif OUT] JSON...");
+  MergedReport Merged = readReports(Reports);
 
+  Words Inputs = inputsOf(Merged, Reports);
+  for (const auto &[Path, Chosen] : Wanted)
+    if (Path != "-")
+      requireOverwritable(Path, Inputs);
   for (const auto &[Path, Chosen] : Wanted)
     save(Path, Chosen->Make(Merged));
   if (!Wanted.contains("-") &&

@@ -3,12 +3,12 @@
 #include "lib/report/TextFormat.h"
 #include "tools/acctwin/CommandLine.h"
 #include "tools/acctwin/Export.h"
+#include "tools/acctwin/OutputFile.h"
 
-#include <cerrno>
 #include <charconv>
-#include <cstring>
 #include <fmt/core.h>
 #include <strings.h>
+#include <unistd.h>
 
 namespace acctwin::tool {
 
@@ -63,17 +63,11 @@ static Record findRecord(Reader &Source, std::string_view Wanted) {
 
 static void exportToFile(Reader &Source, const Record &Head, Exporter Write,
                          const std::string &Path) {
-  if (isGoldenFile(Path))
-    throw Error("'" + Path + "' is a golden file, and will not be overwritten");
   // Any refusal comes before the file is emptied.
+  requireOverwritable(Path, {Head.File});
   if (const ElementType &Type = Source.typeOf(Head); Write == writeNpy)
     npyHeader(Head, Type);
-  std::unique_ptr<std::FILE, int (*)(std::FILE *)> Out(
-      std::fopen(Path.c_str(), "wb"), std::fclose);
-  if (Out)
-    Write(Source, Head, Out.get());
-  if (!Out || std::ferror(Out.get()) || std::fclose(Out.release()) != 0)
-    throw Error("cannot write '" + Path + "': " + std::strerror(errno));
+  writeFile(Path, [&](std::FILE *Out) { Write(Source, Head, Out); });
 }
 
 int show(const Words &Arguments) {

@@ -3,9 +3,12 @@
 //
 // TYPE is double unless it is float or int. A VALUE of the form VALUExN repeats.
 // Other arguments: abort, kill, exit=N, chdir=DIR, fork (a child that exits),
-// and child (the rest of the arguments run in a child).
+// child (the rest of the arguments run in a child), system=COMMAND, log (a line
+// on each standard stream), and close=N (closes every descriptor from N up, then
+// opens the file `own` as each number up to 399).
 #include <acctwin/compare.h>
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,6 +64,18 @@ int main(int Count, char **Arguments) {
     } else if (!strcmp(Word, "chdir")) {
       if (chdir(Value))
         return 99;
+    } else if (!strcmp(Word, "system")) {
+      if (system(Value) < 0)
+        return 99;
+    } else if (!strcmp(Word, "log")) {
+      puts("logged");
+      fflush(stdout);
+      fputs("logged\n", stderr);
+    } else if (!strcmp(Word, "close")) {
+      for (int Number = atoi(Value); Number < 1024; ++Number)
+        close(Number);
+      for (int Number = atoi(Value); Number < 400; ++Number)
+        open("own", O_WRONLY | O_CREAT | O_APPEND, 0666);
     } else if (!strcmp(Word, "fork")) {
       if (!fork())
         exit(0);

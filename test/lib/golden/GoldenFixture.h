@@ -35,7 +35,7 @@ protected:
 
   static void commit(Writer &Out) {
     Out.finish();
-    Out.file().commit();
+    placeFile(Out.file().partialPath(), Out.file().targetPath());
   }
 
   static std::string valuesOf(Reader &In, const Record &Head) {

@@ -7,10 +7,12 @@
 namespace acctwin::tool {
 
 /// A recorded line is trimmed, may be cut short, and includes its continuation.
+/// Its bytes that were not UTF-8 have been replaced, so only ASCII is compared.
 static bool agree(std::string OnDisk, std::string Recorded) {
   for (std::string *Text : {&OnDisk, &Recorded})
     std::erase_if(*Text, [](char Letter) {
-      return std::string_view(" \t\\&.").find(Letter) != std::string::npos;
+      return static_cast<unsigned char>(Letter) > 0x7f ||
+             std::string_view(" \t\\&.").find(Letter) != std::string::npos;
     });
   return !OnDisk.empty() &&
          (OnDisk.starts_with(Recorded) || Recorded.starts_with(OnDisk));

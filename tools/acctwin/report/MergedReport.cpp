@@ -2,6 +2,7 @@
 #include "tools/acctwin/report/MergedReport.h"
 
 #include "lib/base/Error.h"
+#include "lib/base/Rank.h"
 #include "lib/report/TextFormat.h"
 
 #include <cmath>
@@ -19,6 +20,35 @@ using Text = std::string;
 
 constexpr int KnownFormat = 1;
 
+/// What the first line of a run says of its job.
+struct RunStart {
+  Text Path;
+  Text Job;
+  uint64_t Ranks = 0;
+  int64_t Started = 0;
+
+  /// Why \p Other is from another job; empty if it may be from this one.
+  Text contrast(const RunStart &Other) const;
+};
+
+Text RunStart::contrast(const RunStart &Other) const {
+  auto Spell = [](const RunStart &Run) {
+    return Run.Job.empty() ? "an unnamed job" : "job " + Run.Job;
+  };
+  if (Job != Other.Job)
+    return fmt::format("'{}' is from {}, and '{}' from {}", Path, Spell(*this),
+                       Other.Path, Spell(Other));
+  if (Ranks != Other.Ranks)
+    return fmt::format("'{}' is from one of {}, and '{}' from one of {}", Path,
+                       text::counted(Ranks, "rank"), Other.Path, Other.Ranks);
+  // A test suite's serial runs may be merged, as none stands in for another.
+  if (int64_t Apart = std::abs(Started - Other.Started);
+      Ranks != 1 && Apart > LongestLaunchSeconds)
+    return fmt::format("'{}' and '{}' began {} minutes apart", Path, Other.Path,
+                       Apart / 60);
+  return {};
+}
+
 class Merger {
 public:
   void readFile(const std::string &Path);
@@ -26,6 +56,7 @@ public:
 
 private:
   void add(const Json &Line);
+  void addRun(const Json &Line, uint64_t Rank);
   void addFinding(const Json &Line, uint64_t Rank);
   void addSummary(const Json &Line, uint64_t Rank);
   MergedFinding &findingFor(const Json &Line);
@@ -39,7 +70,10 @@ private:
   uint64_t JobSize = 0; ///< The largest that a report states.
   std::map<std::tuple<Text, uint32_t, FindingKind, Severity, Text>, size_t>
       Seen;
-  // These two are for the file being read.
+  std::optional<RunStart> FirstRun;
+  Text Mixture; ///< The first sign that the reports are not one job's.
+  // These are for the file being read.
+  Text CurrentPath;
   std::map<uint64_t, int64_t> Unfinished; ///< Runs less summaries, by rank.
   RankSet Explained; ///< The ranks that have reported an error.
 };
@@ -141,8 +175,26 @@ void Merger::addFinding(const Json &Line, uint64_t Rank) {
                                    : std::nullopt;
 }
 
+void Merger::addRun(const Json &Line, uint64_t Rank) {
+  if (int Format = Line.at("format"); Format > KnownFormat)
+    throw Error(fmt::format("format {} is newer than this release", Format));
+  RunStart Run{CurrentPath, Line.value("job", ""),
+               Line.value("ranks", uint64_t{0}),
+               Line.value("started", int64_t{0})};
+  // A program that a rank starts adds its run to the rank's file, at any time.
+  if (++Unfinished[Rank] > 1 && FirstRun)
+    Run.Started = FirstRun->Started;
+  Ranks.insert(Rank);
+  JobSize = std::max(JobSize, Run.Ranks);
+  if (!FirstRun)
+    FirstRun = Run;
+  if (Mixture.empty())
+    Mixture = FirstRun->contrast(Run);
+}
+
 void Merger::addSummary(const Json &Line, uint64_t Rank) {
-  --Unfinished[Rank];
+  if (!Line.value("forked", false))
+    --Unfinished[Rank];
   Summary &Sum = Merged.Totals;
   for (Text Device : Line.at("devices"))
     if (!std::ranges::count(Sum.Devices, Device))
@@ -173,11 +225,7 @@ void Merger::add(const Json &Line) {
   Text Type = Line.at("type");
   uint64_t Rank = Line.at("rank");
   if (Type == "run") {
-    if (int Format = Line.at("format"); Format > KnownFormat)
-      throw Error(fmt::format("format {} is newer than this release", Format));
-    ++Unfinished[Rank];
-    Ranks.insert(Rank);
-    JobSize = std::max(JobSize, Line.value("ranks", uint64_t{0}));
+    addRun(Line, Rank);
   } else if (!Unfinished.contains(Rank)) {
     throw Error("the line that starts this rank's run is missing");
   } else if (Type == "finding") {
@@ -195,6 +243,7 @@ void Merger::add(const Json &Line) {
 }
 
 void Merger::readFile(const std::string &Path) {
+  CurrentPath = Path;
   Unfinished.clear();
   Explained.clear();
   std::ifstream In(Path, std::ios::binary);
@@ -245,6 +294,15 @@ MergedReport Merger::finish() && {
   }
   if (Text Missing = spellMissingRanks(Ranks, JobSize); !Missing.empty())
     Messages[{Severity::Error, "no report of " + Missing}];
+  if (!Mixture.empty())
+    Messages[{Severity::Error,
+              "the reports are from different jobs: " + Mixture}];
+  else if (JobSize == 0)
+    Messages[{Severity::Warning,
+              fmt::format("the launcher did not say how many ranks there were, "
+                          "so any after rank {} would not be missed; set "
+                          "ACCTWIN_RANKS for the job",
+                          *Ranks.rbegin())}];
   for (const auto &[Message, Some] : Messages) {
     Merged.Messages.push_back({Message.Level, withRanks(Message.Text, Some)});
     Merged.Incomplete |= Message.Level == Severity::Error;
@@ -272,12 +330,14 @@ MergedReport readReports(const std::vector<std::string> &Paths) {
 }
 
 bool isJsonReport(const std::string &Path) {
-  constexpr std::string_view Start = R"({"type":"run")";
   std::error_code Ignored;
-  Text Bytes(Start.size(), ' ');
-  return std::filesystem::is_regular_file(Path, Ignored) &&
-         std::ifstream(Path).read(Bytes.data(), std::ssize(Bytes)) &&
-         Bytes == Start;
+  if (!std::filesystem::is_regular_file(Path, Ignored))
+    return false;
+  Text Start(4096, ' ');
+  std::ifstream(Path).read(Start.data(), std::ssize(Start));
+  Json First = Json::parse(Start.substr(0, Start.find('\n', Start.find('{'))),
+                           nullptr, /*allow_exceptions=*/false);
+  return First.is_object() && First.contains("type") && First.contains("rank");
 }
 
 } // namespace acctwin::tool

@@ -49,10 +49,10 @@ struct MergedReport {
   bool Incomplete = false;
 };
 
-/// Reads the JSON Lines files at \p Paths. A rank with no report, and a run
-/// that did not finish or that failed with no finding to explain it, get a
-/// message of Severity::Error. Throws Error for a file that is unreadable or is
-/// no report.
+/// Reads the JSON Lines files at \p Paths. A rank with no report, reports
+/// of different jobs, and a run that did not finish or that failed with no
+/// finding to explain it, get a message of Severity::Error. Throws Error for a
+/// file that is unreadable or is no report.
 MergedReport readReports(const std::vector<std::string> &Paths);
 
 /// Whether \p Path is a regular file that starts as a JSON report does.
