@@ -15,10 +15,12 @@ add_layer(runtime/device USES runtime/site)
 add_layer(runtime/gpu USES runtime/device lib/gpu)
 add_layer(runtime/data USES runtime/device)
 add_layer(runtime/launch USES runtime/data)
-add_layer(runtime/track USES runtime/data)
+add_layer(runtime/ledger USES runtime/site)
+add_layer(runtime/track USES runtime/data runtime/ledger)
+add_layer(runtime/host USES runtime/track)
 add_layer(runtime/twin USES runtime/launch runtime/track)
 add_layer(runtime/trace USES runtime/twin)
-add_layer(runtime/check USES runtime/trace)
+add_layer(runtime/check USES runtime/host runtime/trace)
 add_layer(runtime/api USES runtime/check runtime/gpu)
 bundle_layers(acctwin-runtime-objects acctwin-lib-settings)
 target_link_libraries(acctwin-runtime-objects INTERFACE ${ACCTWIN_LIBOMP})
@@ -29,7 +31,7 @@ set_source_files_properties(device/Gangs.cpp PROPERTIES
   COMPILE_OPTIONS -fopenmp SKIP_PRECOMPILE_HEADERS ON)
 if(ACCTWIN_SANITIZE)
   # Unoptimised, tracing takes minutes in the tests of long runs.
-  set_source_files_properties(trace/Tracer.cpp track/HostWatch.cpp PROPERTIES
+  set_source_files_properties(trace/Tracer.cpp track/HostMemory.cpp PROPERTIES
     COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 

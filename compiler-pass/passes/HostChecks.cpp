@@ -101,7 +101,8 @@ static void guard(IRBuilder<> &Build, Value *Address, Value *Bytes) {
       Build.getInt32Ty(), Build.CreateGEP(Build.getInt32Ty(), Table, Page));
   Count->setAtomic(AtomicOrdering::Unordered);
   Build.SetInsertPoint(SplitBlockAndInsertIfThen(
-      Build.CreateIsNotNull(Count), Build.GetInsertPoint(), false,
+      Build.CreateIsNotNull(Build.CreateAnd(Count, abi::WatchedAccessBits)),
+      Build.GetInsertPoint(), false,
       MDBuilder(Build.getContext()).createUnlikelyBranchWeights()));
 }
 

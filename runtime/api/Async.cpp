@@ -2,6 +2,7 @@
 #include "runtime/api/Async.h"
 #include "lib/session/Session.h"
 #include "runtime/api/Devices.h"
+#include "runtime/api/RuntimeEntry.h"
 #include "runtime/device/Context.h"
 #include "runtime/track/ReferenceCopy.h"
 
@@ -95,6 +96,7 @@ struct Target {
   }
   int waitAny(int Count, const int *Awaited) const;
 
+  RuntimeEntry Entered;
   Environment *Device;
 };
 

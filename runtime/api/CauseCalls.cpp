@@ -1,7 +1,6 @@
-// The calls by which generated code lets the runtime find a fault's cause.
+// The calls by which a traced twin lets the runtime find a fault's cause.
 #include "runtime/device/Context.h"
 #include "runtime/trace/Tracer.h"
-#include "runtime/track/HostWatch.h"
 #include "runtime/twin/Twin.h"
 
 #include <cerrno>
@@ -9,15 +8,7 @@
 using namespace acctwin;
 using namespace acctwin::runtime;
 
-uint32_t __acctwin_watched_pages[abi::WatchedPageCount];
-__thread Statement *__acctwin_caller;
-
 static Tracer &tracer() { return *Twin::current()->Tracing; }
-
-static Range rangeOf(const void *Begin, uint64_t Size) {
-  Address First = addressOf(Begin);
-  return {First, First + std::min(Size, ~First)};
-}
 
 void __acctwin_trace_access(Statement *Access, void *At, void *Base,
                             uint64_t Size, uint64_t Value) {
@@ -51,23 +42,4 @@ void __acctwin_twin_final(uint64_t Index, const void *Value) {
   Twin::current()->FinalValues.push_back(
       {Index,
        {Bytes, Bytes + Thread.Call.Owner->What.Uses[Index]->ElementSize}});
-}
-
-// A kernel may call a function that has only a host version.
-
-void __acctwin_host_access(Statement *Access, const void *At, uint64_t Size) {
-  if (Context::Current)
-    return;
-  int Errno = errno;
-  Statement Own = Access->Flags & Statement::InLibrary && __acctwin_caller
-                      ? *__acctwin_caller
-                      : *Access;
-  Own.Flags = Access->Flags;
-  checkHostAccess(Own, rangeOf(At, Size));
-  errno = Errno;
-}
-
-void __acctwin_host_forget(const void *At, uint64_t Size) {
-  if (!Context::Current && At)
-    forgetHostMemory(rangeOf(At, Size));
 }

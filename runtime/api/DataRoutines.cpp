@@ -8,7 +8,8 @@ using namespace acctwin;
 using namespace acctwin::runtime;
 using enum ClauseKind;
 
-static void *deviceAddress(const Routine &Call, const void *Data) {
+static void *deviceAddress(const Routine &Call, const void *Data,
+                           Exposure How) {
   if (!Call.Device)
     return pointerTo(addressOf(Data));
   MappingRef Mapped = Call.Device->Table.find(addressOf(Data));
@@ -16,7 +17,7 @@ static void *deviceAddress(const Routine &Call, const void *Data) {
     Mapped = Call.Device->Table.findTarget(addressOf(Data));
   if (!Mapped)
     return nullptr;
-  Mapped->Storage->Exposed = true;
+  Call.Device->expose(*Mapped->Storage, How);
   return pointerTo(Mapped->toDevice(addressOf(Data)));
 }
 
@@ -24,7 +25,7 @@ static void *enter(const Routine &Call, ClauseKind Kind, const void *Data,
                    size_t Size) {
   if (Call.Device)
     enterData(Call.action(), {{Kind, untypedSpan(Data, Size)}});
-  return deviceAddress(Call, Data);
+  return deviceAddress(Call, Data, Exposure::Returned);
 }
 
 static void leave(const Routine &Call, ClauseKind Kind, const void *Data,
@@ -135,7 +136,7 @@ void acc_detach_finalize_async(void **Pointer, int Async) {
 }
 
 void *acc_deviceptr(const void *Data) {
-  return deviceAddress(Routine(__func__), Data);
+  return deviceAddress(Routine(__func__), Data, Exposure::Asked);
 }
 
 void *acc_hostptr(const void *DeviceData) {

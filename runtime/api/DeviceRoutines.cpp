@@ -43,8 +43,13 @@ size_t acc_get_property(int Number, acc_device_t Type,
     return Property == acc_property_shared_memory_support;
   if (Property == acc_property_memory)
     return deviceOf(Type, Number).Hardware->totalMemory();
-  if (Property == acc_property_free_memory)
-    return deviceOf(Type, Number).Hardware->freeMemory();
+  if (Property == acc_property_free_memory) {
+    Environment &Device = deviceOf(Type, Number);
+    if (std::unique_lock Lock(Device.Mutex, std::defer_lock);
+        !Context::Current && Lock.try_lock())
+      Device.observer().releaseMemory();
+    return Device.Hardware->freeMemory();
+  }
   return 0;
 }
 

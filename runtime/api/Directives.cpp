@@ -3,13 +3,14 @@
 #include "lib/session/Session.h"
 #include "runtime/api/Async.h"
 #include "runtime/api/Devices.h"
+#include "runtime/api/RuntimeEntry.h"
 #include "runtime/api/Settings.h"
 #include "runtime/base/Stopwatch.h"
 #include "runtime/check/Checker.h"
 #include "runtime/check/CompareCalls.h"
 #include "runtime/device/Context.h"
 #include "runtime/launch/Region.h"
-#include "runtime/track/HostWatch.h"
+#include "runtime/site/Places.h"
 #include "runtime/track/ReferenceCopy.h"
 
 #include <fmt/core.h>
@@ -57,8 +58,7 @@ void runRegion(const abi::Site &Site, const Invocation &Call) {
                      launchChecker());
   }
   DataAction Action = schedule(Call, *Device);
-  if (Call.What.Compare == abi::CompareMode::All)
-    checkValueUses(Call);
+
   bool Self = Call.What.has(ClauseKind::Self) &&
               Call.value(ClauseKind::Self).value_or(1);
   if (Call.isEnabled() && !Self)
@@ -230,15 +230,17 @@ using namespace acctwin;
 using namespace acctwin::runtime;
 
 void __acctwin_begin(abi::Site *Site, uint64_t *Operands) {
+  RuntimeEntry Entered;
   const Directive &What = directiveOf(*Site);
   if (Context::Current)
     requireOutsideRegion(caller(What));
   // Another unit's constructor may run this unit's code before its own does.
+  if (What.Compare == abi::CompareMode::All && !options().Disable)
+    startFindingCauses();
   if (What.Compare != abi::CompareMode::Off && !keepsReferences() &&
       !options().Disable)
     keepReferencesOnAllDevices();
-  if (What.Compare == abi::CompareMode::All && !options().Disable)
-    startFindingCauses();
+
   if (What.Kind == DirectiveKind::Data)
     Operands[0] = 0;
   Step::current() = {What.place(), Step::NoQueue, abi::isCompute(What.Kind)};
@@ -248,6 +250,7 @@ void __acctwin_begin(abi::Site *Site, uint64_t *Operands) {
 void __acctwin_end(abi::Site *Site, uint64_t *Operands) {
   if (directiveOf(*Site).Kind != DirectiveKind::Data || !Operands[0])
     return;
+  RuntimeEntry Entered;
   std::unique_ptr<DataScope> Scope(
       static_cast<DataScope *>(pointerTo(Operands[0])));
   Operands[0] = 0;

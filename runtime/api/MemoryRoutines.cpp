@@ -27,7 +27,9 @@ BlockRef blockHolding(const Routine &Call, const void *Data, size_t Size) {
            Storage->Spelling.quote(Storage->memory());
   else if (Call.Device->Table.find(Wanted.Origin))
     Text += "; acc_deviceptr gives its device address";
-  reportFatal({Call.Where, FindingKind::NotPresent, {}, Text});
+  Finding Found{Call.Where, FindingKind::NotPresent, {}, Text};
+  Call.Device->observer().explain(Wanted.Origin, Found);
+  reportFatal(Found);
 }
 
 /// Whether there is anything for a device to do.
@@ -46,9 +48,11 @@ void copyToDevice(const Routine &Call, void *To, const void *From,
   BlockRef Target = blockHolding(Call, To, Size);
   if (Call.On)
     Call.On->wait();
-  Call.Device->Hardware->copyToDevice(addressOf(To), addressOf(From), Size);
-  Call.Device->observer().copied({Target.get(), addressOf(To)},
-                                 {nullptr, addressOf(From)}, Size);
+  Call.Device->observer().copy({Target.get(), addressOf(To)},
+                               {nullptr, addressOf(From)}, Size, [&] {
+                                 Call.Device->Hardware->copyToDevice(
+                                     addressOf(To), addressOf(From), Size);
+                               });
 }
 
 void copyFromDevice(const Routine &Call, void *To, const void *From,
@@ -56,11 +60,12 @@ void copyFromDevice(const Routine &Call, void *To, const void *From,
   if (!needsDevice(Call, To, From, Size))
     return;
   BlockRef Source = blockHolding(Call, From, Size);
-  submit(Call.On, [=, Device = Call.Device, Held = Source] {
-    Device->Hardware->copyToHost(addressOf(To), addressOf(From), Size);
-  });
-  Call.Device->observer().copied({nullptr, addressOf(To)},
-                                 {Source.get(), addressOf(From)}, Size);
+  Call.Device->observer().copy(
+      {nullptr, addressOf(To)}, {Source.get(), addressOf(From)}, Size, [&] {
+        submit(Call.On, [=, Device = Call.Device, Held = Source] {
+          Device->Hardware->copyToHost(addressOf(To), addressOf(From), Size);
+        });
+      });
 }
 
 void copyOnDevice(const Routine &Call, void *To, const void *From,
@@ -69,11 +74,14 @@ void copyOnDevice(const Routine &Call, void *To, const void *From,
     return;
   BlockRef Target = blockHolding(Call, To, Size);
   BlockRef Source = blockHolding(Call, From, Size);
-  submit(Call.On, [=, Device = Call.Device, Held = std::pair(Target, Source)] {
-    Device->Hardware->copyOnDevice(addressOf(To), addressOf(From), Size);
-  });
-  Call.Device->observer().copied({Target.get(), addressOf(To)},
-                                 {Source.get(), addressOf(From)}, Size);
+  Call.Device->observer().copy(
+      {Target.get(), addressOf(To)}, {Source.get(), addressOf(From)}, Size,
+      [&] {
+        submit(Call.On, [=, Device = Call.Device,
+                         Held = std::pair(Target, Source)] {
+          Device->Hardware->copyOnDevice(addressOf(To), addressOf(From), Size);
+        });
+      });
 }
 
 struct Endpoint {
@@ -94,7 +102,9 @@ void copyBetweenDevices(const char *Name, Endpoint To, Endpoint From,
   requireOutsideRegion(Name);
   if (!Size)
     return;
+  RuntimeEntry Entered;
   Place Where{Name, 0, Name};
+  Step::current() = {Where, queueNumber(Async)};
   Environment *Receiver = numberedDevice(To.Number, Name);
   Environment *Sender = numberedDevice(From.Number, Name);
   if (!Receiver)
@@ -107,15 +117,17 @@ void copyBetweenDevices(const char *Name, Endpoint To, Endpoint From,
     Sender->Activity.wait();
   std::scoped_lock Lock(Receiver->Mutex);
   Receiver->orderUse(*Target->Storage, nullptr);
-  submit(On, [=, Held = Target] {
-    std::vector<std::byte> Staged(Size);
-    Sender->Hardware->copyToHost(addressOf(Staged.data()),
-                                 Source->toDevice(addressOf(From.Data)), Size);
-    Receiver->Hardware->copyToDevice(Begin, addressOf(Staged.data()), Size);
-  });
-  Receiver->observer().copied(
-      {Target->Storage.get(), Begin},
-      {Source->Storage.get(), Source->toDevice(addressOf(From.Data))}, Size);
+  Address OnSender = Source->toDevice(addressOf(From.Data));
+  Receiver->observer().copy({Target->Storage.get(), Begin},
+                            {Source->Storage.get(), OnSender}, Size, [&] {
+                              submit(On, [=, Held = std::pair(Target, Source)] {
+                                std::vector<std::byte> Staged(Size);
+                                Sender->Hardware->copyToHost(
+                                    addressOf(Staged.data()), OnSender, Size);
+                                Receiver->Hardware->copyToDevice(
+                                    Begin, addressOf(Staged.data()), Size);
+                              });
+                            });
 }
 
 } // namespace
@@ -127,9 +139,13 @@ void *acc_malloc(size_t Size) {
   if (!Call.Device)
     return std::malloc(Size);
   BlockRef Storage = Call.Device->Memory.allocateOwned(Size);
+  if (!Storage) {
+    Call.Device->observer().releaseMemory();
+    Storage = Call.Device->Memory.allocateOwned(Size);
+  }
   if (!Storage)
     return nullptr;
-  Storage->Exposed = true;
+  Call.Device->expose(*Storage, Exposure::Asked);
   return pointerTo(Storage->begin());
 }
 
@@ -150,6 +166,7 @@ void acc_free(void *DeviceData) {
   Device.Activity.wait();
   if (Storage->isOverrun())
     failOverrun({}, *Storage, nullptr, Call.Where, 0);
+  Device.observer().freeing(Storage);
   Device.Memory.releaseOwned(*Storage);
 }
 

@@ -3,6 +3,7 @@
 
 #include "runtime/api/Async.h"
 #include "runtime/api/Devices.h"
+#include "runtime/api/RuntimeEntry.h"
 #include "runtime/data/DataActions.h"
 #include "runtime/device/Context.h"
 
@@ -30,6 +31,7 @@ public:
   Queue *On = nullptr;
 
 private:
+  RuntimeEntry Entered;
   std::unique_lock<std::mutex> Lock;
 };
 

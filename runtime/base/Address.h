@@ -48,8 +48,15 @@ struct Range {
     return {Begin > Other.Begin ? Begin : Other.Begin,
             End < Other.End ? End : Other.End};
   }
+  Range shifted(uint64_t By) const { return {Begin + By, End + By}; }
   bool overlaps(Range Other) const { return !intersect(Other).empty(); }
   bool operator==(const Range &) const = default;
 };
+
+/// The \p Size bytes at \p Begin, as far as there are addresses.
+inline Range rangeOf(const void *Begin, uint64_t Size) {
+  Address First = addressOf(Begin);
+  return {First, First + (Size < ~First ? Size : ~First)};
+}
 
 } // namespace acctwin::runtime

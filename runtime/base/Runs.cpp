@@ -5,6 +5,13 @@
 
 namespace acctwin::runtime {
 
+uint64_t Runs::byteCount() const {
+  uint64_t Count = 0;
+  for (Range Run : Items)
+    Count += Run.size();
+  return Count;
+}
+
 bool Runs::overlaps(Range Part) const {
   auto Next = std::ranges::upper_bound(Items, Part.Begin, {}, &Range::End);
   return Next != end() && Next->overlaps(Part);

@@ -20,6 +20,7 @@ public:
     return empty() ? Range() : Range{Items.front().Begin, Items.back().End};
   }
 
+  uint64_t byteCount() const;
   bool operator==(const Runs &) const = default;
 
   // These take logarithmic time, beside that of the result.

@@ -6,9 +6,7 @@
 #include "runtime/base/Stopwatch.h"
 #include "runtime/check/Diagnosis.h"
 #include "runtime/check/FillMask.h"
-#include "runtime/track/CopiedGaps.h"
-#include "runtime/track/History.h"
-#include "runtime/track/ReferenceCopy.h"
+#include "runtime/track/FillPattern.h"
 #include "runtime/track/Tracker.h"
 #include "runtime/twin/Cancellation.h"
 #include "runtime/twin/Outputs.h"
@@ -48,17 +46,18 @@ void addHints(const Launch &Region, const Twin &Run, Finding &Found) {
   constexpr size_t MostNotes = 4;
   if (Region.Site.Trace)
     return;
-  for (const BlockRef &Storage : Run.Touched) {
+  for (const Loan &Lent : Run.Loans) {
     if (Found.Notes.size() >= MostNotes)
       return;
+    const Block *Storage = &Lent.To.Storage;
     std::string Name = Storage->Spelling.quote(Storage->memory());
     MappingRef Mapped = Region.Device->Table.findByDevice(Storage->begin());
-    if (!referenceOf(*Storage).staleOnDevice().empty())
+    if (!Lent.unsent().empty())
       Found.Notes.push_back(
           {Region.place(), "the host changed " + Name +
                                " and has not sent it; if this region reads "
                                "those values, add 'update device' before it"});
-    else if (Mapped && referenceOf(*Storage).wasUnwritten())
+    else if (Mapped && !Lent.Unset.empty())
       Found.Notes.push_back(
           {Mapped->MappedAt,
            Name + " got no values here; if the region reads it before writing "
@@ -76,6 +75,25 @@ void reportEarlyEnd(const Launch &Region, const Twin &Run, Diagnosis &Causes) {
   addHints(Region, Run, Found);
   Causes.explain(Found, nullptr);
   report(Found);
+}
+
+/// A struct may be copied with some members unset. It is their use that is a
+/// finding.
+void acceptCopiedGaps(Block &Storage, Range Part) {
+  TrackedBlock &Tracked = trackedOf(Storage);
+  Runs Gaps = findCopiedGaps(Storage, Tracked.Reference.begin(), Part);
+  for (Range Gap : Gaps)
+    Tracked.Reference.align(Gap);
+  Tracked.markUnset(Gaps);
+}
+
+/// Says that \p Region may have written whatever its pointers lead to.
+void noteUnseenLaunch(const Launch &Region) {
+  Tracker &Own = Tracker::of(*Region.Device);
+  ++Own.UnseenLaunches;
+  if (findsCauses() && Region.What.WritesElsewhere)
+    for (const BlockRef &Storage : listAttachedBlocks(Region))
+      Own.track(*Storage).noteUnseenResults(Region.place());
 }
 
 class Comparison {
@@ -122,10 +140,10 @@ void Comparison::compareBlock(std::span<const Output> Parts) {
   Block &Storage = *Parts.front().Storage;
   ReferenceCopy &Reference = referenceOf(Storage);
   // Only a traced region can tell their later use.
-  bool MayCopyGaps = Region.Site.Trace &&
-                     std::ranges::any_of(Run.Touched, [](const BlockRef &Each) {
-                       return referenceOf(*Each).wasUnwritten();
-                     });
+  bool MayCopyGaps =
+      Region.Site.Trace && std::ranges::any_of(Run.Loans, [](const Loan &Each) {
+        return !Each.Unset.empty();
+      });
   uint64_t KnownEqual = 0;
   Allowance Added;
   for (const Output &Written : Parts) {
@@ -146,7 +164,7 @@ void Comparison::compareBlock(std::span<const Output> Parts) {
         KnownEqual += Data.Count * Data.Type->size();
       // The kernel may have gone its own way, to blocks that the twin did not.
       if (Outcome.Failed && Region.What.WritesElsewhere)
-        ++Tracker::of(*Region.Device).UnseenWrites;
+        ++Tracker::of(*Region.Device).UnseenLaunches;
     }
   }
   if (keepsApart()) {
@@ -167,7 +185,7 @@ void Comparison::compare(std::span<const Output> Outputs) {
     Outputs = Outputs.subspan(Count);
   }
   if (!Region.What.OpenElsewhere.empty())
-    ++Tracker::of(*Region.Device).UnseenWrites;
+    ++Tracker::of(*Region.Device).UnseenLaunches;
   if (IsManual)
     countRegionSkipped(Region.place(), Region.Number,
                        "left to the program's compare calls");
@@ -193,14 +211,15 @@ void runWithTwin(Launch &Region, const Invocation &Call) {
                        Ended == Twin::Ending::Skipped
                            ? std::string_view(Run.cause())
                            : "the host twin did not finish");
-  for (const BlockRef &Storage : Run.Touched)
-    referenceOf(*Storage).takeBackHostValues(Region.mayWrite(Storage));
+  for (size_t I = 0; I < Run.Touched.size(); ++I)
+    Run.Loans[I].takeBack(Region.mayWrite(Run.Touched[I]));
   if (!KernelHasRun)
     Region.runKernel();
-  for (const BlockRef &Storage : Run.Touched) {
+  for (size_t I = 0; I < Run.Touched.size(); ++I) {
+    const BlockRef &Storage = Run.Touched[I];
     if (Storage->isOverrun())
       Region.failOverrun(*Storage);
-    referenceOf(*Storage).settleHostValues(Region.mayWrite(Storage));
+    Run.Loans[I].settle(Region.mayWrite(Storage));
   }
 
   Comparison Step(Region, Run, Causes, Cancelled);
@@ -213,7 +232,7 @@ void runWithTwin(Launch &Region, const Invocation &Call) {
       reportEarlyEnd(Region, Run, Causes);
     for (const BlockRef &Storage : Run.Touched)
       referenceOf(*Storage).align({0, Storage->size()});
-    ++Tracker::of(*Region.Device).UnseenWrites;
+    noteUnseenLaunch(Region);
   }
   Causes.finish(Call, Outputs);
   if (!Step.keepsApart())
@@ -225,11 +244,17 @@ void runWithoutTwin(Launch &Region, const Invocation &Call) {
   Region.runKernel();
   for (const Binding &Bound : Region.Bindings)
     if (Bound.Use->Written && Bound.Storage && Bound.Storage->Notes) {
-      noteUse(*Bound.Storage);
-      referenceOf(*Bound.Storage).followDevice({0, Bound.Storage->size()});
+      TrackedBlock &Tracked = trackedOf(*Bound.Storage);
+      Tracked.enterHostWrites(Tracked.whole());
+      Tracked.follow(Tracked.whole());
+      ledger().apply(
+          Event::Write, Bound.Storage->begin(),
+          Tracked.bytesThat([](State Now) { return Now == State::Stale; },
+                            Tracked.whole()));
+      Tracked.noteUnseenResults(Region.place());
     }
   if (keepsReferences() && Region.What.WritesElsewhere)
-    ++Tracker::of(*Region.Device).UnseenWrites;
+    noteUnseenLaunch(Region);
   checkAgainstGolden(Region, Call);
 }
 

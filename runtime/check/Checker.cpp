@@ -2,6 +2,7 @@
 #include "runtime/check/Checker.h"
 #include "lib/session/Session.h"
 #include "runtime/check/CheckedLaunch.h"
+#include "runtime/host/HostAccess.h"
 #include "runtime/track/Tracker.h"
 
 namespace acctwin::runtime {
@@ -25,8 +26,27 @@ std::string_view whyUnchecked(const Launch &Region) {
   return {};
 }
 
+Statement statementOf(const Directive &What) {
+  return {What.File.c_str(), What.Source.c_str(), What.Line, 0, 0};
+}
+
+/// Checks what the region takes from the host by value.
+void checkValueUses(const Launch &Region) {
+  const Directive &What = Region.What;
+  for (const Binding &Bound : Region.Bindings) {
+    Range Memory = Bound.Snapshot;
+    if (const Clause &Use = *Bound.Use;
+        !Use.Member.empty() && Use.Dimensions.empty())
+      Memory = Memory.intersect(Use.Member.shifted(Memory.Begin));
+    if (!Bound.Use->Sets && PageWatch::mayCover(Memory))
+      checkValueUse(statementOf(What), Memory, Tracker::of(*Region.Device));
+  }
+}
+
 class Checker final : public LaunchChecker {
   bool run(Launch &Region, const Invocation &Call) override {
+    if (findsCauses())
+      checkValueUses(Region);
     std::string_view Unchecked = whyUnchecked(Region);
     if (!Unchecked.empty() && isCounted(Call.What))
       countRegionSkipped(Region.place(), Region.Number, Unchecked);

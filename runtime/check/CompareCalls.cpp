@@ -4,7 +4,6 @@
 #include "lib/session/Session.h"
 #include "runtime/check/FillMask.h"
 #include "runtime/data/NotPresent.h"
-#include "runtime/track/ReferenceCopy.h"
 #include "runtime/track/Tracker.h"
 
 #include <sys/mman.h>
@@ -27,12 +26,18 @@ static void comparePart(const CompareCall &Call, Block &Storage,
             .Patched)
       Storage.writeBack(Part);
     if (Storage.Notes)
-      referenceOf(Storage).followDevice(Part);
+      trackedOf(Storage).follow(Part);
     return;
   }
-  ReferenceCopy &Reference = ReferenceCopy::of(Storage);
-  Reference.catchUp(Tracker::of(Call.Device).UnseenWrites);
-  Reference.absorbHostChanges(Part);
+  TrackedBlock &Tracked = Tracker::of(Call.Device).track(Storage);
+  ReferenceCopy &Reference = Tracked.Reference;
+  Tracked.enterHostWrites(Part);
+  if (Tracked.mayHaveUnseenWrites())
+    Tracked.follow(Part);
+  // The reference takes the host's unsent changes for good.
+  Runs Unsent = Tracked.bytesThat(isBehind, Part);
+  Unsent.copy(Reference.begin(), Reference.snapshot());
+  ledger().apply(Event::Write, Storage.begin(), Unsent);
   bool Patched = false;
   {
     Address Actual = Storage.read(Part) + Part.Begin;

@@ -11,9 +11,7 @@
 #include "runtime/trace/Footprints.h"
 #include "runtime/trace/Sampling.h"
 #include "runtime/trace/Tracer.h"
-#include "runtime/track/History.h"
-#include "runtime/track/ReferenceCopy.h"
-#include "runtime/track/Remains.h"
+#include "runtime/track/HostMemory.h"
 #include "runtime/track/Tracker.h"
 #include "runtime/twin/Twin.h"
 
@@ -33,7 +31,7 @@ Diagnosis::Diagnosis(Launch &Region, Twin &Run)
       IsOn(Region.What.Compare == abi::CompareMode::All && Region.Site.Trace) {
   if (!IsOn)
     return;
-  Run.OnArrival = [this](const BlockRef &Storage) { arrive(Storage); };
+  Run.OnArrival = std::bind_front(&Diagnosis::arrive, this);
   Region.BeforeFatal = [this] { reportCauses(); };
 }
 
@@ -52,15 +50,13 @@ void Diagnosis::reportCauses() {
   Causes.clear();
 }
 
-void Diagnosis::arrive(const BlockRef &Storage) {
+void Diagnosis::arrive(const BlockRef &Storage, const Loan &Lent) {
   const ReferenceCopy &Reference = referenceOf(*Storage);
   Blocks.push_back({Storage,
                     {Reference.begin(), Reference.begin() + Storage->size()},
-                    Reference.staleOnDevice(),
-                    Reference.unwritten(),
-                    referenceOf(*Storage).Past
-                        ? referenceOf(*Storage).Past->Outdated
-                        : Runs()});
+                    Lent.unsent(),
+                    Lent.Unset,
+                    Lent.Carried});
   if (MayRetrace)
     save(Blocks.back());
 }
@@ -104,6 +100,11 @@ bool Diagnosis::trace(uint64_t Budget) {
   if (Run.IsRepeating)
     return Finished;
   countTrace(Follower.spent(), Finished);
+  if (Finished && std::ranges::any_of(Blocks, [](const Input &Each) {
+        return !Each.Carried.empty();
+      }))
+    for (Footprint &Used : Follower.footprints())
+      Rewritten.emplace_back(Used.Storage.get(), std::move(Used.Written));
   if (Tracker::of(*Region.Device).Order.hasSeenQueues()) {
     std::vector<Footprint> Seen = Follower.footprints();
     rememberFootprints(Region, Seen);
@@ -125,7 +126,9 @@ void Diagnosis::traceFirst() {
     IsTraced = trace(Budget);
   if (!IsTraced && Tracker::of(*Region.Device).Order.matters())
     checkQueues(recallFootprints(Region));
-  MayRetrace = !IsTraced && Causes.empty() && mayRetrace(Region.What);
+  MayRetrace = !IsTraced &&
+               !std::ranges::count(Causes, Severity::Error, &Finding::Level) &&
+               mayRetrace(Region.What);
   if (MayRetrace)
     for (const Input &Block : Blocks)
       save(Block);
@@ -147,9 +150,16 @@ void Diagnosis::explain(Finding &Found, const Output *Written) {
     traceAgain();
   std::scoped_lock Lock(Region.What.Traced.Mutex);
   std::optional<Finding> &Last = Region.What.Traced.LastCause;
-  if (!Causes.empty()) {
-    auto Match = std::ranges::find(Causes, Found.Variable, &Finding::Variable);
-    size_t Index = Match == Causes.end() ? 0 : Match - Causes.begin();
+  // A warning is of values that both sides share, and so explains no mismatch.
+  auto IsError = [](const Finding &Each) {
+    return Each.Level == Severity::Error;
+  };
+  if (auto First = std::ranges::find_if(Causes, IsError);
+      First != Causes.end()) {
+    auto Match = std::ranges::find_if(Causes, [&](const Finding &Each) {
+      return IsError(Each) && Each.Variable == Found.Variable;
+    });
+    size_t Index = (Match == Causes.end() ? First : Match) - Causes.begin();
     Reported[Index] = true;
     Last = Causes[Index];
   } else if (IsTraced || !Last) {
@@ -177,21 +187,37 @@ void Diagnosis::noteLostWrites(const Invocation &Call) const {
             .empty() ||
         std::ranges::count(Causes, Use.Name, &Finding::Variable))
       continue;
-    addRemains({FindingKind::LostWrite,
-                {Use.Name, Use.Type, IndexOrder::Scalar},
-                Region.place()},
-               Host, Runs({0, Use.ElementSize}), Host);
+    noteLostWrite({Host, Host + Use.ElementSize},
+                  {Use.Name, Use.Type, IndexOrder::Scalar}, Region.place());
   }
+}
+
+/// A region may write a stale byte with the value that it has. Only a whole
+/// trace shows that it did not.
+void Diagnosis::noteResults(const Output &Written) const {
+  TrackedBlock &Tracked = trackedOf(*Written.Storage);
+  if (!ledger().isClear(Written.Storage->memory())) {
+    Runs Stale = Tracked.bytesThat(
+        [](State Now) { return Now == State::Stale; }, Written.Part);
+    auto Seen = std::ranges::find_if(Rewritten, [&](const auto &Each) {
+      return Each.first == Written.Storage;
+    });
+    if (Seen != Rewritten.end())
+      Stale.keep(Seen->second);
+    ledger().apply(Event::Write, Written.Storage->begin(), Stale);
+  }
+  Tracked.noteResults(Region.place());
 }
 
 void Diagnosis::finish(const Invocation &Call,
                        std::span<const Output> Outputs) {
-  if (!IsOn)
-    return;
-  noteLostWrites(Call);
-  reportCauses();
-  for (const Output &Written : Outputs)
-    noteResults(*Region.Device, *Written.Storage, Region.place());
+  if (IsOn) {
+    noteLostWrites(Call);
+    reportCauses();
+  }
+  if (findsCauses())
+    for (const Output &Written : Outputs)
+      noteResults(Written);
 }
 
 } // namespace acctwin::runtime

@@ -8,6 +8,7 @@
 
 namespace acctwin::runtime {
 
+class Loan;
 class Twin;
 struct Footprint;
 
@@ -32,7 +33,7 @@ private:
     uint64_t Size;
   };
 
-  void arrive(const BlockRef &Storage);
+  void arrive(const BlockRef &Storage, const Loan &Lent);
   void save(const Input &Block);
   void swapSaved();
   /// Returns whether the trace reached the region's end.
@@ -40,6 +41,7 @@ private:
   void traceAgain();
   void checkQueues(std::vector<Footprint> Uses) const;
   void reportCauses();
+  void noteResults(const Output &Written) const;
   void noteLostWrites(const Invocation &Call) const;
 
   Launch &Region;
@@ -53,6 +55,8 @@ private:
   bool MayRetrace = false;
   std::vector<Saved> Earlier;
   uint64_t SavedBytes = 0;
+  /// What a whole trace saw written, if any block came with stale values.
+  std::vector<std::pair<const Block *, Runs>> Rewritten;
 };
 
 } // namespace acctwin::runtime

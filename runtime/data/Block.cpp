@@ -84,11 +84,16 @@ BlockRef DeviceMemory::allocate(Range Host, Address Origin) {
   return Result;
 }
 
-void DeviceMemory::forget(const Block &Dying) {
+void DeviceMemory::withdraw(const Block &Ended) {
   std::unique_lock Lock(Mutex);
-  ByAddress.erase(Dying.begin());
-  ByOrigin.erase(Dying.begin());
-  ByOrigin.erase(Dying.Origin);
+  if (!ByAddress.erase(Ended.begin()))
+    return;
+  ByOrigin.erase(Ended.begin());
+  ByOrigin.erase(Ended.Origin);
+}
+
+void DeviceMemory::forget(const Block &Dying) {
+  withdraw(Dying);
   Hardware.release(Dying.Memory);
 }
 
@@ -98,6 +103,11 @@ BlockRef DeviceMemory::find(Address Pointer) const {
     return Exact->second.lock();
   const std::weak_ptr<Block> *Holding = ByAddress.find(Pointer);
   return Holding ? Holding->lock() : nullptr;
+}
+
+bool DeviceMemory::overlaps(Range Memory) const {
+  std::shared_lock Lock(Mutex);
+  return ByAddress.findOverlap(Memory);
 }
 
 BlockRef DeviceMemory::allocateOwned(uint64_t Size) {

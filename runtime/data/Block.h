@@ -80,12 +80,17 @@ public:
   /// The block that a device pointer points into, just past, or to index 0 of.
   BlockRef find(Address Pointer) const;
 
+  bool overlaps(Range Memory) const;
+
   /// Memory that the program owns, from acc_malloc or a kernel's malloc. It
   /// holds the fill pattern. Null if there is no room.
   BlockRef allocateOwned(uint64_t Size);
   /// The owned block that starts at \p Begin, or null.
   BlockRef findOwned(Address Begin) const;
   void releaseOwned(const Block &Owned);
+
+  /// Hides \p Ended from lookups, though it keeps its memory while it lives.
+  void withdraw(const Block &Ended);
 
   /// Oldest first.
   std::vector<BlockRef> all() const;

@@ -48,6 +48,9 @@ MappingRef Entry::acquire(const Request &Asked) {
                           ? Device.Table.findOverlap(Data.Host)
                           : Device.findWhole(Data, Action.Where);
   if (Mapped) {
+
+    Device.observer().named(*Mapped,
+                            Asked.onlyLooks() ? Naming::ToUse : Naming::ToMap);
     Mapped->Storage->learn(Data.Spelling, Mapped->toDevice(Data.Host.Begin));
     bool IsNew = Mapped->Storage->serial() >= FirstMade;
     if (Asked.copiesIn() &&
@@ -64,9 +67,7 @@ MappingRef Entry::acquire(const Request &Asked) {
 
 std::vector<MappingRef> Entry::acquireAll(std::vector<Request> &Requests) {
   auto Order = [](const Request &Asked) {
-    bool OnlyLooks =
-        Asked.Kind == ClauseKind::Present || Asked.Kind == ClauseKind::NoCreate;
-    return std::pair(!OnlyLooks, Asked.Data.Host.size());
+    return std::pair(!Asked.onlyLooks(), Asked.Data.Host.size());
   };
   if (!std::ranges::is_sorted(Requests, std::greater(), Order))
     std::ranges::stable_sort(Requests, std::greater(), Order);
@@ -232,7 +233,7 @@ Address useDevice(const DataAction &Action, const Span &Data, IfAbsent Absent) {
   if (!Mapped)
     Mapped = Device.Table.findTarget(Data.Origin);
   if (Mapped) {
-    Mapped->Storage->Exposed = true;
+    Device.expose(*Mapped->Storage, Exposure::Asked);
     return Mapped->toDevice(Data.Origin);
   }
   if (Absent == IfAbsent::Fail && Data.Origin &&

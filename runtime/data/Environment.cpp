@@ -52,8 +52,10 @@ MappingRef Environment::makeCopy(const Span &Data, Contents Start,
   BlockRef Storage = Memory.allocate(Data.Host, Data.Origin);
   if (!Storage) {
     // Queued work may be all that holds some memory.
-    if (!Context::Current)
+    if (!Context::Current) {
       Activity.wait();
+      observer().releaseMemory();
+    }
     Storage = Memory.allocate(Data.Host, Data.Origin);
   }
   if (!Storage)
@@ -89,6 +91,11 @@ void Environment::unmap(const Mapping &Mapped) {
   Table.erase(Mapped);
 }
 
+void Environment::expose(Block &Storage, Exposure How) const {
+  Storage.Exposed = true;
+  observer().exposed(Storage, How);
+}
+
 void Environment::orderUse(Block &Storage, Queue *On) {
   if (!On && (Storage.Queued || AllQueued))
     orderUseOfAll(nullptr);
@@ -103,15 +110,19 @@ void Environment::orderUseOfAll(Queue *On) {
 
 MappingRef Environment::findWhole(const Span &Data, const Place &Where) const {
   MappingRef Found = Table.findOverlap(Data.Host);
-  if (Found && !Found->Host.contains(Data.Host))
-    failPartlyPresent(Data, *Found, Where);
+  if (Found && !Found->Host.contains(Data.Host)) {
+    Finding Fault = partlyPresentFinding(Data, *Found, Where);
+    observer().explain(*Found, Fault);
+    reportFatal(Fault);
+  }
   return Found;
 }
 
 void Environment::send(Mapping &Mapped, Range Part, Queue *On) {
   if (On)
     On->wait();
-  observer().sending(Mapped, Part);
+  if (!observer().sending(Mapped, Part))
+    return;
   Stopwatch Timer(Phase::Transfer, Part.size());
   Hardware->copyToDevice(Mapped.toDevice(Part.Begin), Part.Begin, Part.size());
   Mapped.Attachments.erase(Mapped.Attachments.lower_bound(Part.Begin),
@@ -137,9 +148,10 @@ void Environment::checkConstant(const Mapping &Mapped, Range Part) const {
 void Environment::fetch(const Mapping &Mapped, Range Part, Queue *On) {
   if (!Mapped.IsWritable)
     Mapped.IsWritable = isWritable(Part.Begin);
+  if (!observer().fetching(Mapped, Part))
+    return;
   if (!*Mapped.IsWritable)
     return submit(On, [this, Mapped, Part] { checkConstant(Mapped, Part); });
-  observer().fetching(Mapped, Part);
   std::vector<std::pair<Address, Address>> Attached;
   for (auto It = Mapped.Attachments.lower_bound(Part.Begin);
        It != Mapped.Attachments.end() &&

@@ -62,6 +62,9 @@ public:
   bool HasLaunched = false;
   bool HasQueuedKernels = false;
 
+  /// Says that the program has the device address of \p Storage.
+  void expose(Block &Storage, Exposure How) const;
+
   DataObserver &observer() const { return *Observer; }
   /// \p Added must live for ever.
   void setObserver(DataObserver &Added) { Observer = &Added; }

@@ -31,13 +31,13 @@ void failAbsent(const Span &Data, const Place &Where) {
   reportFatal(absentFinding(Data, Where));
 }
 
-void failPartlyPresent(const Span &Data, const Mapping &Present,
-                       const Place &Where) {
+Finding partlyPresentFinding(const Span &Data, const Mapping &Present,
+                             const Place &Where) {
   Finding Found =
       notPresent(Where, Data.Spelling.Name,
                  Data.quote() + " is only partly present on the device");
   Found.Notes.push_back(widenNote(Present));
-  reportFatal(Found);
+  return Found;
 }
 
 void failBeyondHost(const Span &Data, Address Unreadable, const Place &Where) {

@@ -8,11 +8,13 @@ namespace acctwin::runtime {
 
 Finding absentFinding(const Span &Data, const Place &Where);
 
+Finding partlyPresentFinding(const Span &Data, const Mapping &Present,
+                             const Place &Where);
+
 // Each of these ends the run.
 
 [[noreturn]] void failAbsent(const Span &Data, const Place &Where);
-[[noreturn]] void failPartlyPresent(const Span &Data, const Mapping &Present,
-                                    const Place &Where);
+
 /// \p Data runs past the host's own memory, at \p Unreadable.
 [[noreturn]] void failBeyondHost(const Span &Data, Address Unreadable,
                                  const Place &Where);

@@ -14,6 +14,10 @@ struct Request {
 
   bool copiesIn() const;
   bool copiesOut() const;
+  /// Whether it never makes a mapping.
+  bool onlyLooks() const {
+    return Kind == ClauseKind::Present || Kind == ClauseKind::NoCreate;
+  }
 };
 
 /// The spans of \p Reference. A name with no extent stands for the whole

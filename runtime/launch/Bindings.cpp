@@ -282,6 +282,7 @@ void Binder::resolve(const Need &Wanted) {
   if (!Mapped && !Bound.Storage && Wanted.IsPointer && Wanted.Host.empty())
     Mapped = Device.Table.findTargetOrEnd(Wanted.Origin);
   if (Mapped) {
+    Device.observer().named(*Mapped, Naming::ToUse);
     Bound.Storage = Mapped->Storage;
     Bound.Value = Mapped->toDevice(Wanted.Origin);
   }

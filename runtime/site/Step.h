@@ -2,6 +2,10 @@
 #pragma once
 
 #include "lib/base/Finding.h"
+#include "runtime/base/Address.h"
+
+#include <atomic>
+#include <utility>
 
 namespace acctwin::runtime {
 
@@ -18,6 +22,38 @@ struct Step {
     static thread_local Step Own;
     return Own;
   }
+};
+
+/// Lives while a thread is inside the runtime on behalf of host code. A signal
+/// handler that interrupts it is not checked, as the locks may be held.
+class InsideRuntime {
+public:
+  explicit InsideRuntime(void *Frame = __builtin_frame_address(0))
+      : Outer(CallerFrame) {
+    if (!Outer)
+      CallerFrame = addressOf(Frame);
+    if (!std::exchange(HasEntered, true))
+      ++Threads;
+  }
+  ~InsideRuntime() { CallerFrame = Outer; }
+  InsideRuntime(const InsideRuntime &) = delete;
+  InsideRuntime &operator=(const InsideRuntime &) = delete;
+
+  static bool now() { return CallerFrame != 0; }
+  /// Whether \p Memory, which was on this thread's stack, is below the
+  /// program's frames.
+  static bool isInEndedFrame(Range Memory) { return Memory.End <= CallerFrame; }
+  static bool hasSeenSeveralThreads() { return Threads > 1; }
+
+private:
+  [[gnu::tls_model(
+      "initial-exec")]] static inline thread_local constinit Address
+      CallerFrame = 0;
+  [[gnu::tls_model(
+      "initial-exec")]] static inline thread_local constinit bool HasEntered =
+      false;
+  static inline std::atomic<unsigned> Threads = 0;
+  Address Outer;
 };
 
 } // namespace acctwin::runtime

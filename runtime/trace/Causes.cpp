@@ -1,7 +1,6 @@
 // Words the findings of a traced twin.
 #include "runtime/trace/Causes.h"
-#include "runtime/track/History.h"
-#include "runtime/track/ReferenceCopy.h"
+#include "runtime/track/WrongValues.h"
 
 #include <fmt/core.h>
 
@@ -95,32 +94,8 @@ Finding staleOnDevice(const Launch &Region, const Statement &Read,
                 "the region reads '{}', which the host changed and never sent",
                 Value.Variable));
   Found.Notes.push_back(accessNote(Read, "the region", Value));
-  if (MappingRef Mapped = mappingOf(Region, Value)) {
-    addHistory(*Mapped, Found);
-    std::string Section = Mapped->quote();
-    std::erase(Section, '\'');
-    Found.Notes.push_back(
-        {Region.place(),
-         fmt::format("add 'update device({})' before this region",
-                     Value.IsScalar ? Value.Variable : Section)});
-  }
-  return Found;
-}
-
-Finding sentStale(const Launch &Region, const Statement &Read,
-                  const Culprit &Value) {
-  const History &Past = *referenceOf(*Value.Storage).Past;
-  Finding Found{
-      Past.LastMove, FindingKind::StaleOnHost, Value.Variable,
-      fmt::format("the host sends '{}', though the device wrote it and "
-                  "never sent it back",
-                  Value.Variable)};
-  Found.Notes = {
-      {Past.LostWriter, "this region wrote it"},
-      {Past.LostAt, "its values were dropped here; use 'copy' or 'copyout', or "
-                    "keep the data on the device"},
-      accessNote(Read, fmt::format("the region at line {}", Region.What.Line),
-                 Value)};
+  if (MappingRef Mapped = mappingOf(Region, Value))
+    adviseOnSending(*Mapped, Value.IsScalar ? Value.Variable : "", Found);
   return Found;
 }
 

@@ -23,9 +23,7 @@ Finding race(const Launch &Region, const Nesting &Loops, Time Earlier,
 
 Finding staleOnDevice(const Launch &Region, const Statement &Read,
                       const Culprit &Value);
-/// For a value that the host sent while it lacked an earlier region's result.
-Finding sentStale(const Launch &Region, const Statement &Read,
-                  const Culprit &Value);
+
 Finding uninitialized(const Launch &Region, const Statement &Read,
                       const Culprit &Value);
 Finding outsideSection(const Launch &Region, const Statement &Access,

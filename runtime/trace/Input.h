@@ -3,6 +3,7 @@
 
 #include "runtime/base/Runs.h"
 #include "runtime/data/Block.h"
+#include "runtime/ledger/Mark.h"
 
 #include <deque>
 
@@ -14,7 +15,8 @@ struct Input {
   Range Reference;
   Runs Stale;     ///< The host has changed them.
   Runs Unwritten; ///< Nothing has given them a value.
-  Runs Outdated;  ///< Sent by a host that lacked an earlier region's results.
+  /// The wrong values that came from the host, by their device addresses.
+  std::vector<Record> Carried;
 };
 
 /// Grows as a twin comes to more blocks.

@@ -1,7 +1,8 @@
 // Checks each access of a traced twin.
 #include "runtime/trace/Tracer.h"
 #include "lib/session/Session.h"
-#include "runtime/track/ReferenceCopy.h"
+#include "runtime/track/Tracker.h"
+#include "runtime/track/WrongValues.h"
 #include "runtime/twin/Twin.h"
 
 #include <algorithm>
@@ -34,7 +35,8 @@ void Tracer::spend() {
 void Tracer::add(Finding Cause) {
   if (Found.size() < MostCauses &&
       std::ranges::none_of(Found, [&](const Finding &Other) {
-        return Other.Kind == Cause.Kind && Other.Variable == Cause.Variable;
+        return Other.Kind == Cause.Kind && Other.Variable == Cause.Variable &&
+               Other.Level == Cause.Level;
       }))
     Found.push_back(std::move(Cause));
 }
@@ -67,9 +69,7 @@ Culprit Tracer::culprit(const Traced &Block, Address At, Address Base) const {
 Tracer::Traced *Tracer::findBlock(Address At) {
   while (Known.size() < Blocks.size()) {
     const Input &Next = Blocks[Known.size()];
-    Traced &Added = Known.emplace_back(Traced{
-        Next, Shadow(Next.Reference),
-        Region.Device->Memory.findOwned(Next.Storage->begin()) != nullptr});
+    Traced &Added = Known.emplace_back(Traced{Next, Shadow(Next.Reference)});
     ByAddress.insert({Next.Reference.Begin, Next.Reference.End + 1}, &Added);
   }
   Traced *const *Entry = ByAddress.find(At);
@@ -151,11 +151,32 @@ Tracer::record(Cell &Value, const Event &Now, bool IsLocal) {
   return Result;
 }
 
-static bool holdsFillPattern(Range Memory) {
-  constexpr std::array<uint16_t, 4> Pattern{UnwrittenPattern, UnwrittenPattern,
-                                            UnwrittenPattern, UnwrittenPattern};
-  return (Memory.size() == 4 || Memory.size() == 8) &&
-         equalBytes(Memory.Begin, addressOf(Pattern.data()), Memory.size());
+/// Returns whether \p Part holds a wrong value that came from the host.
+bool Tracer::checkCarried(Traced &Block, const Event &Now, Range Part) {
+  const std::vector<Record> &Carried = Block.Known.Carried;
+  Range Bytes = Part.shifted(Block.Known.Storage->begin());
+  auto First = std::ranges::upper_bound(
+      Carried, Bytes.Begin, {},
+      [](const Record &Each) { return Each.Bytes.End; });
+  if (First == Carried.end() || !First->Bytes.overlaps(Bytes))
+    return false;
+  if (First->Why.get() == Block.Warned || First->Why->From->IsReported)
+    return true;
+  auto Used = findWrongUse(
+      Carried, Bytes,
+      {ValueUse::By::Region, placeOf(Now.Where), Now.Where.Text,
+       (Now.Where.Flags & Statement::Copies) != 0, Region.place()});
+  if (!Used)
+    return true;
+  Finding &Cause = Used->first;
+  if (Cause.Where.Line == Region.What.Line)
+    Cause.Launch = Region.Number;
+  if (Cause.Level == Severity::Warning)
+    Block.Warned = Used->second->Why.get();
+  else
+    Used->second->Why->From->IsReported = true;
+  add(std::move(Cause));
+  return true;
 }
 
 /// \p Part is read, and nothing in the launch has written it.
@@ -176,12 +197,10 @@ void Tracer::checkValue(Traced &Block, const Event &Now, Range Part,
   if (Data.Stale.overlaps(Part)) {
     if (Pending(StaleOnDevice))
       Add(StaleOnDevice, Data.Stale, staleOnDevice);
-  } else if (Data.Outdated.overlaps(Part)) {
-    if (Pending(StaleOnHost))
-      Add(StaleOnHost, Data.Outdated, sentStale);
+  } else if (checkCarried(Block, Now, Part)) {
+    return;
   } else if (Pending(Uninitialized) && Part.size() == Now.Memory.size() &&
-             (Data.Unwritten.contains(Part) ||
-              (Block.IsOwned && holdsFillPattern(Now.Memory)))) {
+             Data.Unwritten.contains(Part)) {
     Add(Uninitialized, Runs(Part), uninitialized);
   }
 }
@@ -205,8 +224,7 @@ Tracer::accessBlock(Traced &Block, const Event &Now, Address Base) {
   bool NeedsValue =
       !Writes &&
       (!(Now.Where.Flags & Statement::Copies) || Now.Memory.size() > 8) &&
-      (!Data.Stale.empty() || !Data.Unwritten.empty() ||
-       !Data.Outdated.empty() || Block.IsOwned);
+      (!Data.Stale.empty() || !Data.Unwritten.empty() || !Data.Carried.empty());
   forEachPage(
       {Now.Memory.Begin - Begin, Now.Memory.End - Begin}, [&](Range Part) {
         bool IsUntouched = true;

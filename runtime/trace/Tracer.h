@@ -42,8 +42,9 @@ private:
   struct Traced {
     const Input &Known;
     Shadow Cells;
-    bool IsOwned;          ///< Its fill pattern tells what was never written.
-    uint32_t Reported = 0; ///< A bit for each kind of finding.
+
+    uint32_t Reported = 0;        ///< A bit for each kind of finding.
+    const Mark *Warned = nullptr; ///< Among the carried ones.
   };
   struct Event {
     const Statement &Where;
@@ -73,6 +74,7 @@ private:
                    Address Base);
   void accessBlock(Traced &Block, const Event &Now, Address Base);
   void checkValue(Traced &Block, const Event &Now, Range Part, Address Base);
+  bool checkCarried(Traced &Block, const Event &Now, Range Part);
   void accessLocal(const Event &Now);
   Conflict record(Cell &Value, const Event &Now, bool IsLocal);
   bool isAtomic(uint32_t Number);

@@ -41,10 +41,7 @@ Runs HostSearch::suspects() {
       Unwritten.append({Run.Begin - Host, Run.End - Host});
     Result.remove(Unwritten);
   }
-  uint64_t Bytes = 0;
-  for (Range Run : Result)
-    Bytes += Run.size();
-  if (Bytes < LongSearch) {
+  if (Result.byteCount() < LongSearch) {
     LongSearches = 0;
     Patience = LeastPatience;
   } else {

@@ -1,7 +1,6 @@
 // Finds work that touches data which an unfinished queue is using.
 #include "runtime/track/Timeline.h"
 #include "lib/session/Session.h"
-#include "runtime/track/HostWatch.h"
 
 #include <fmt/core.h>
 
@@ -83,20 +82,19 @@ void Timeline::use(const Block &Storage, Runs Read, Runs Written) {
     report(*Found);
 }
 
-void Timeline::transfer(const Mapping &Mapped, Range Part, Direction Way) {
+void Timeline::transfer(const Block &Storage, Range Part, Range Host,
+                        Direction Way) {
   if (!matters())
     return;
-  Runs Offsets(Mapped.offsetsOf(Part));
+  Runs Offsets(Part);
   bool Sends = Way == Direction::ToDevice;
-  use(*Mapped.Storage, Sends ? Runs() : Offsets, Sends ? Offsets : Runs());
+  use(Storage, Sends ? Runs() : Offsets, Sends ? Offsets : Runs());
 
-  Work New{Step::current(), 0, Mapped.Storage->Spelling.Name};
-  (Sends ? New.Read : New.Written) = Runs(Part);
+  Work New{Step::current(), 0, Storage.Spelling.Name};
+  (Sends ? New.Read : New.Written) = Runs(Host);
   // Drivers stage what a region copies in, so its source is soon free again.
-  if (New.By.Queue != Step::NoQueue && !(Sends && New.By.IsRegion)) {
-    watchDevice(Device);
-    New.Watch = PageWatch(Part);
-  }
+  if (New.By.Queue != Step::NoQueue && !(Sends && New.By.IsRegion))
+    New.Watch = PageWatch(Host);
   std::unique_lock Lock(Mutex);
   std::optional<Finding> Found = add(OnHost, std::move(New));
   Lock.unlock();
@@ -127,6 +125,58 @@ bool Timeline::checkHost(const Statement &Access, Range Memory) {
   Lock.unlock();
   report(Found);
   return true;
+}
+
+bool Timeline::checkLibrary(const Statement &Access, const Block &Storage,
+                            Range Part) {
+  if (IsIdle)
+    return false;
+  std::unique_lock Lock(Mutex);
+  const std::vector<Work> &Pending = OnBlocks[Storage.serial()];
+  auto Old = std::ranges::find_if(Pending, [&](const Work &Each) {
+    return !Shared.contains(Each.By.Queue) &&
+           (Each.Written.overlaps(Part) ||
+            (Access.Flags & Statement::Writes && Each.Read.overlaps(Part)));
+  });
+  if (Old == Pending.end())
+    return false;
+  Finding Found =
+      missingWait({placeOf(Access)}, Old->By, Storage.Spelling.Name);
+  dropFinished({{Old->By.Queue, Serial}});
+  Lock.unlock();
+  report(Found);
+  return true;
+}
+
+Runs Timeline::busyOnHost(Range Within) {
+  Runs Result;
+  if (IsIdle)
+    return Result;
+  std::scoped_lock Lock(Mutex);
+  for (const Work &Each : OnHost)
+    if (Each.Watch) {
+      Result.add(Each.Read.within(Within));
+      Result.add(Each.Written.within(Within));
+    }
+  return Result;
+}
+
+Runs Timeline::busyIn(const Block &Storage) {
+  Runs Result;
+  if (IsIdle)
+    return Result;
+  std::scoped_lock Lock(Mutex);
+  for (const Work &Each : OnBlocks[Storage.serial()])
+    if (!Shared.contains(Each.By.Queue)) {
+      Result.add(Each.Read);
+      Result.add(Each.Written);
+    }
+  return Result;
+}
+
+void Timeline::share(int64_t Queue) {
+  std::scoped_lock Lock(Mutex);
+  Shared.insert(Queue);
 }
 
 void Timeline::dropFinished(const Clock &Done) {

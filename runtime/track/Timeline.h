@@ -6,24 +6,21 @@
 
 #include "runtime/base/Runs.h"
 #include "runtime/data/Mapping.h"
+#include "runtime/ledger/PageWatch.h"
 #include "runtime/site/Places.h"
 #include "runtime/site/Step.h"
-#include "runtime/track/PageWatch.h"
 
 #include <mutex>
+#include <set>
 #include <unordered_map>
 
 namespace acctwin::runtime {
-
-class Environment;
 
 enum class Direction : uint8_t { ToDevice, ToHost };
 
 /// Of one device. Thread-safe. Work is that of Step::current().
 class Timeline {
 public:
-  explicit Timeline(Environment &Device) : Device(Device) {}
-
   /// Whether the work at hand could conflict with any other.
   bool matters() const {
     return Step::current().Queue != Step::NoQueue || !IsIdle;
@@ -31,8 +28,8 @@ public:
 
   bool hasSeenQueues() const { return matters() || Serial; }
 
-  /// \p Part is on the host.
-  void transfer(const Mapping &Mapped, Range Part, Direction Way);
+  /// Between the offsets \p Part of \p Storage and the memory \p Host.
+  void transfer(const Block &Storage, Range Part, Range Host, Direction Way);
   /// The runs are offsets.
   void use(const Block &Storage, Runs Read, Runs Written);
   void release(const Block &Storage);
@@ -40,6 +37,15 @@ public:
   /// Reports an access by host code that is too early, and returns whether it
   /// is.
   bool checkHost(const Statement &Access, Range Memory);
+
+  /// The same for a library that host code gave the offsets \p Part of \p
+  /// Storage.
+  bool checkLibrary(const Statement &Access, const Block &Storage, Range Part);
+  /// The host memory, and the offsets in \p Storage, that queues may be using.
+  Runs busyOnHost(Range Within);
+  Runs busyIn(const Block &Storage);
+  /// Says that the program may put a library's work on \p Queue.
+  void share(int64_t Queue);
 
   /// Orders \p Waiter, which may be Step::NoQueue for the host, after what is
   /// now on \p Awaited, or on every queue if that is empty.
@@ -62,13 +68,13 @@ private:
   std::optional<Finding> add(std::vector<Work> &Pending, Work New);
   void dropFinished(const Clock &Done);
 
-  Environment &Device;
   std::atomic<bool> IsIdle = true;
   std::mutex Mutex;
   std::atomic<uint64_t> Serial = 0;
   std::unordered_map<uint64_t, std::vector<Work>>
       OnBlocks; ///< By their serials.
   std::vector<Work> OnHost;
+  std::set<int64_t> Shared;
   Clock Latest;
   std::map<int64_t, Clock> Known; ///< By the queue that has waited.
 };

@@ -1,67 +1,181 @@
-// Follows the data of one device, in a process that compares.
+// Follows the lives of mappings, and of the memory on either side of them.
 #include "runtime/track/Tracker.h"
-#include "runtime/track/History.h"
+#include "runtime/base/Stopwatch.h"
+#include "runtime/site/Places.h"
+#include "runtime/site/Step.h"
+#include "runtime/track/FillPattern.h"
+#include "runtime/track/WrongValues.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace acctwin::runtime {
 
+constexpr size_t MostRetiredBlocks = 256;
+constexpr uint64_t MostRetiredBytes = 64 << 20;
+
 void Tracker::start(Environment &Device) {
-  Device.setObserver(*new Tracker(Device));
+  auto *Added = new Tracker(Device);
+  Device.setObserver(*Added);
   for (const MappingRef &Mapped : Device.Table.all())
-    Device.observer().mapped(*Mapped, Contents::Adopted);
+    Added->mapped(*Mapped, Contents::Adopted);
+  Added->Next = First;
+  while (!First.compare_exchange_weak(Added->Next, Added)) {
+  }
+}
+
+TrackedBlock &Tracker::track(Block &Storage) {
+  if (Storage.Notes)
+    return trackedOf(Storage);
+  Stopwatch Timer(Phase::Upkeep);
+  Storage.Notes = std::make_unique<TrackedBlock>(Storage, *this);
+  TrackedBlock &Added = trackedOf(Storage);
+  // A kernel may have allocated it, and written some of it, long before.
+  if (Device.Memory.findOwned(Storage.begin()))
+    Added.markUnset(findFillPattern(Storage, Runs(Added.whole())));
+  return Added;
 }
 
 void Tracker::mapped(const Mapping &Mapped, Contents Start) {
-  Range Part = Mapped.offsetsOf(Mapped.Host);
-  ReferenceCopy &Reference = ReferenceCopy::of(*Mapped.Storage);
-  Reference.watch(Mapped.Host.Begin, Part);
+  Stopwatch Timer(Phase::Upkeep);
+  TrackedBlock &Tracked = track(*Mapped.Storage);
+  HostCopy &Host = Tracked.addHostCopy(Mapped);
   if (Start == Contents::Unwritten)
-    Reference.markUnwritten(Part);
-  if (Start == Contents::FromHost)
-    noteSend(Device, Mapped, Mapped.Host);
+    Tracked.markUnset(Runs(Host.Part));
+  if (Start == Contents::FromHost && findsCauses()) {
+    Tracked.enterResults(Host, Host.Part);
+    carryToDevice(Mapped, Mapped.Host);
+  }
+}
+
+static bool isReadable(Range Host) {
+  Address Page = Host.Begin - Host.Begin % getpagesize();
+  return msync(pointerTo(Page), Host.End - Page, MS_ASYNC) == 0;
+}
+
+void Tracker::named(const Mapping &Mapped, Naming How) {
+  TrackedBlock &Tracked = trackedOf(*Mapped.Storage);
+  HostCopy &Host = Tracked.hostCopyOf(Mapped);
+  if (!Host.Ended)
+    return;
+  // A program may free the host's copy on purpose, and go on using the
+  // device's.
+  bool IsNewVariable = Host.Ended->IsStack
+                           ? !InsideRuntime::isInEndedFrame(Mapped.Host)
+                           : Host.Ended->IsReallocated || How == Naming::ToMap;
+  if (!IsNewVariable || !isReadable(Mapped.Host))
+    return;
+  Host.Outlived = std::exchange(Host.Ended, {});
+  takeSnapshot(Tracked.Reference.snapshot() + Host.Part.Begin,
+               Mapped.Host.Begin, Mapped.Host.size());
+  Tracked.markUnsent(Runs(Host.Part));
 }
 
 void Tracker::unmapping(const Mapping &Mapped) {
-  noteUnmap(Device, Mapped);
-  referenceOf(*Mapped.Storage).unwatch(Mapped.Host.Begin);
-}
-
-void Tracker::sending(const Mapping &Mapped, Range Part) {
-  if (Mapped.Storage->Notes)
-    noteSend(Device, Mapped, Part);
-}
-
-void Tracker::sent(const Mapping &Mapped, Range Part) {
-  if (Mapped.Storage->Notes)
-    referenceOf(*Mapped.Storage).noteWritten(Mapped.offsetsOf(Part));
-}
-
-void Tracker::fetching(const Mapping &Mapped, Range Part) {
-  noteFetch(Device, Mapped, Part);
-}
-
-void Tracker::fetched(const Mapping &Mapped, Range Part) {
-  referenceOf(*Mapped.Storage).noteFetched(Mapped.offsetsOf(Part));
-}
-
-void Tracker::gathered(const Mapping &To, const Mapping &From) {
-  Range Common = To.Host.intersect(From.Host);
-  referenceOf(*From.Storage).catchUp(UnseenWrites);
-  referenceOf(*To.Storage)
-      .takeOver(referenceOf(*From.Storage), From.offsetsOf(Common),
-                To.offsetsOf(Common));
-}
-
-void Tracker::copied(CopyEnd To, CopyEnd From, uint64_t Size) {
-  if (To.Storage) {
-    uint64_t Offset = To.Begin - To.Storage->begin();
-    if (To.Storage->Notes)
-      referenceOf(*To.Storage).noteWritten({Offset, Offset + Size});
-    return;
+  TrackedBlock &Tracked = trackedOf(*Mapped.Storage);
+  HostCopy &Host = Tracked.hostCopyOf(Mapped);
+  if (findsCauses())
+    Order.release(*Mapped.Storage);
+  if (Host.MayBeBehind) {
+    // The host may have freed its memory unseen, so only the snapshot is read.
+    Tracked.enterStores(Host, Host.Part);
+    if (Tracked.HadUnseenResults && Tracked.mayHaveUnseenWrites())
+      Tracked.follow(Host.Part);
+    Tracked.enterResults(Host, Host.Part);
+    std::vector<Record> Dropped = ledger().records(Mapped.Host);
+    std::erase_if(Dropped,
+                  [](const Record &Each) { return !isBehind(Each.Now); });
+    for (Record &Each : Dropped)
+      Each.Now = State::Behind;
+    ledger().carry(Dropped,
+                   {.How = Passage::Kind::Stay,
+                    .Where = Step::current().Where,
+                    .Newer = Fate::Dropped,
+                    .ValuesShift = Tracked.Reference.snapshot() - Host.Base});
   }
-  // A copy to the data's own place on the host is an `update self`.
-  MappingRef Mapped = Device.Table.findByDevice(From.Begin);
-  if (Mapped && Mapped->toHost(From.Begin) == To.Begin)
-    fetched(*Mapped, {To.Begin, To.Begin + Size});
+  Tracked.removeHostCopy(Host);
+  if (Mapped.Lives != Lifetime::Adopted)
+    retire(Mapped.Storage, Mapped.MappedAt);
+}
+
+void Tracker::exposed(Block &Storage, Exposure How) {
+  if (!findsCauses())
+    return;
+  TrackedBlock &Tracked = track(Storage);
+  if (!Tracked.Exposure) {
+    Tracked.Exposure = PageWatch(Storage.memory());
+    ++Exposures;
+  }
+  Tracked.IsMeantForLibrary |= How == Exposure::Asked;
+  if (Tracked.IsMeantForLibrary)
+    watchAtNextLibraryCall(Storage);
+}
+
+void Tracker::watchAtNextLibraryCall(Block &Storage) {
+  AwaitingLibrary.insert(Storage.begin());
+  IsAwaitingLibrary = true;
+}
+
+void Tracker::noteLibraryCall(const Place &Where) {
+  if (!IsAwaitingLibrary.load(std::memory_order_relaxed))
+    return;
+  std::scoped_lock Lock(Device.Mutex);
+  for (Address Begin : std::exchange(AwaitingLibrary, {}))
+    if (BlockRef Storage = Device.Memory.find(Begin);
+        Storage && Storage->Notes) {
+      TrackedBlock &Tracked = trackedOf(*Storage);
+      Tracked.WasGivenToLibrary = true;
+      Tracked.noteUnseenResults(
+          Tracked.LastWriter.File.empty() ? Where : Tracked.LastWriter);
+    }
+  IsAwaitingLibrary = false;
+}
+
+void Tracker::retire(const BlockRef &Storage, const Place &MappedAt) {
+  AwaitingLibrary.erase(Storage->begin());
+  if (!Storage->Notes || !trackedOf(*Storage).Exposure ||
+      Storage->size() > MostRetiredBytes)
+    return;
+  Device.Memory.withdraw(*Storage);
+  Retired.push_back({Storage, MappedAt, Step::current().Where});
+  RetiredBytes += Storage->size();
+  while (Retired.size() > MostRetiredBlocks ||
+         RetiredBytes > MostRetiredBytes) {
+    RetiredBytes -= Retired.front().Storage->size();
+    Retired.pop_front();
+  }
+}
+
+void Tracker::releaseMemory() {
+  Retired.clear();
+  RetiredBytes = 0;
+}
+
+const RetiredBlock *Tracker::findRetired(Address Pointer) const {
+  for (const RetiredBlock &Each : Retired)
+    if (Each.Storage->memory().contains(Pointer))
+      return &Each;
+  return nullptr;
+}
+
+bool Tracker::hasMemoryIn(Range Memory) const {
+  return Device.Memory.overlaps(Memory) ||
+         std::ranges::any_of(Retired, [&](const RetiredBlock &Each) {
+           return Each.Storage->memory().overlaps(Memory);
+         });
+}
+
+void Tracker::explain(const Mapping &Mapped, Finding &Found) const {
+  const HostCopy &Host = trackedOf(*Mapped.Storage).hostCopyOf(Mapped);
+  if (const std::optional<HostEnd> &Ended =
+          Host.Ended ? Host.Ended : Host.Outlived)
+    Found.Notes = endedHostNotes(Mapped, *Ended);
+}
+
+void Tracker::explain(Address OnDevice, Finding &Found) const {
+  if (const RetiredBlock *Gone = findRetired(OnDevice))
+    Found = useOfRetired(*Gone, Found.Where);
 }
 
 } // namespace acctwin::runtime

@@ -3,7 +3,7 @@
 #include "lib/compare/QuietArithmetic.h"
 #include "lib/compare/Scale.h"
 #include "lib/session/Session.h"
-#include "runtime/track/ReferenceCopy.h"
+#include "runtime/track/Tracker.h"
 
 #include <cfloat>
 

@@ -3,7 +3,7 @@
 // was lent. With neither, the two share nothing.
 #include "runtime/twin/Overlap.h"
 #include "runtime/device/Gangs.h"
-#include "runtime/track/ReferenceCopy.h"
+#include "runtime/track/Tracker.h"
 
 #include <algorithm>
 
@@ -23,9 +23,7 @@ bool runTwinAndPerhapsKernel(Launch &Region, Twin &Run) {
   Run.run([](void *const *) {});
   if (Run.ending() != Twin::Ending::Finished)
     return false;
-  bool Together = std::ranges::none_of(Run.Touched, [](const BlockRef &Each) {
-    return referenceOf(*Each).hasLentAny();
-  });
+  bool Together = std::ranges::none_of(Run.Loans, &Loan::needsOrder);
   if (Together)
     Region.runKernel(&RunTwin);
   if (!HasRun)

@@ -5,8 +5,6 @@
 #include "runtime/base/Stopwatch.h"
 #include "runtime/device/Arena.h"
 #include "runtime/device/Context.h"
-#include "runtime/track/History.h"
-#include "runtime/track/ReferenceCopy.h"
 #include "runtime/track/Tracker.h"
 
 #include <algorithm>
@@ -85,21 +83,20 @@ void Twin::crash(int Signal) {
 }
 
 Address Twin::touch(const BlockRef &Storage, Address Pointer) {
-  ReferenceCopy &Reference = ReferenceCopy::of(*Storage);
+  TrackedBlock &Tracked = Tracker::of(*Region.Device).track(*Storage);
   if (IsRepeating) {
     if (std::ranges::find(Touched, Storage) == Touched.end())
       end(Ending::Skipped, "it went another way the second time");
-  } else if (!Reference.isLending()) {
-    Touched.push_back(Storage);
-    noteUse(*Storage);
+  } else if (!Tracked.IsOnLoan) {
     ReadingHost = true;
-    Reference.catchUp(Tracker::of(*Region.Device).UnseenWrites);
-    Reference.lendHostValues();
+    Tracked.catchUp();
     ReadingHost = false;
+    Touched.push_back(Storage);
+    Loans.emplace_back(Tracked);
     if (OnArrival)
-      OnArrival(Storage);
+      OnArrival(Storage, Loans.back());
   }
-  Address Result = Reference.fromDevice(Pointer);
+  Address Result = Tracked.Reference.fromDevice(Pointer);
   if (Pointer - Storage->begin() > Storage->size())
     Shifted.emplace(Result, Storage);
   return Result;

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "runtime/launch/Launch.h"
+#include "runtime/track/Loan.h"
 #include "runtime/twin/Rounding.h"
 
 #include <csetjmp>
+#include <deque>
 #include <unordered_set>
 
 namespace acctwin::runtime {
@@ -64,6 +66,7 @@ public:
   std::string nameOfPointer(Address Pointer) const override;
 
   std::vector<BlockRef> Touched;
+  std::deque<Loan> Loans; ///< One for each of Touched.
   /// Those among Touched that it came to through data or as globals.
   std::vector<BlockRef> Reached;
   RoundingLog Rounding;
@@ -76,7 +79,7 @@ public:
   std::vector<FinalValue> FinalValues;
 
   /// Called on each block as it joins Touched, after the lending.
-  std::function<void(const BlockRef &)> OnArrival;
+  std::function<void(const BlockRef &, const Loan &)> OnArrival;
   Tracer *Tracing = nullptr;
   /// Set for a run after the kernel, which keeps to Touched and lends nothing.
   bool IsRepeating = false;

@@ -1,5 +1,6 @@
 // Tests what a reference copy holds at each step of a launch.
-#include "runtime/track/ReferenceCopy.h"
+#include "runtime/track/Loan.h"
+#include "runtime/track/Tracker.h"
 #include "runtime/twin/Rounding.h"
 
 #include <gtest/gtest.h>
@@ -11,11 +12,13 @@ using Values = std::array<double, 4>;
 
 struct Reference : testing::Test {
   Reference() {
-    Storage->Spelling.Type = &scalarType(ScalarKind::F64);
-    device() = Host;
-    copy().watch(addressOf(&Host), Whole);
+    Tracker::start(Own);
+    Span Data{rangeOf(&Host, sizeof Host), addressOf(&Host)};
+    Data.Spelling.Type = &scalarType(ScalarKind::F64);
+    Storage = Own.makeCopy(Data, Contents::FromHost, {}, nullptr)->Storage;
   }
-  ReferenceCopy &copy() { return ReferenceCopy::of(*Storage); }
+  TrackedBlock &tracked() { return trackedOf(*Storage); }
+  ReferenceCopy &copy() { return referenceOf(*Storage); }
   Values &device() {
     return *static_cast<Values *>(pointerTo(Storage->begin()));
   }
@@ -24,12 +27,14 @@ struct Reference : testing::Test {
   /// Runs \p Region on both sides. Returns what the twin saw first.
   template <class Function>
   Values launch(Function Region, bool MayWrite = true) {
-    copy().lendHostValues();
+    tracked().catchUp();
+    Loan Lent(tracked());
     Values Seen = twin();
     Region(twin());
-    copy().takeBackHostValues(MayWrite);
+    Lent.takeBack(MayWrite);
     Region(device());
-    copy().settleHostValues(MayWrite);
+    Lent.settle(MayWrite);
+    Unsent = Lent.unsent();
     return Seen;
   }
   Values read() {
@@ -38,9 +43,10 @@ struct Reference : testing::Test {
 
   static constexpr Range Whole{0, sizeof(Values)};
   Values Host{1, 2, 3, 4};
-  std::unique_ptr<Device> Hardware = makeCpuDevice(0, 1 << 20);
-  DeviceMemory Blocks{*Hardware};
-  BlockRef Storage = Blocks.allocate(Whole, 0);
+  /// Trackers live for ever.
+  Environment &Own = *new Environment(makeCpuDevice(0, 1 << 20));
+  BlockRef Storage;
+  Runs Unsent;
 };
 
 TEST_F(Reference, LendsAnUnsentChangeToEachTwinAndTakesItBack) {
@@ -48,7 +54,7 @@ TEST_F(Reference, LendsAnUnsentChangeToEachTwinAndTakesItBack) {
   for (bool MayWrite : {true, false, true}) {
     EXPECT_EQ(launch([](Values &) {}, MayWrite), (Values{1, 20, 3, 4}));
     EXPECT_EQ(twin(), device());
-    EXPECT_FALSE(copy().staleOnDevice().empty());
+    EXPECT_TRUE(Unsent == Runs({8, 16}));
   }
 }
 
@@ -82,7 +88,7 @@ TEST_F(Reference, KeepsTheDevicesValueWhereTheHostIsOnlyStale) {
 TEST_F(Reference, LendsTheHostsValuesWhereNothingWroteTheDevice) {
   device().fill(-1);
   copy().align(Whole);
-  copy().markUnwritten(Whole);
+  tracked().markUnset(Runs(Whole));
   launch([](Values &Data) { Data[0] = 5; });
   EXPECT_EQ(read(), (Values{5, 2, 3, 4}));
   EXPECT_EQ(twin(), device());
@@ -94,7 +100,7 @@ TEST_F(Reference, TakesALibrarysWritesAndKeepsItsOwnDrift) {
   Host[3] = 40;
   device()[3] = 8;
   Storage->Exposed = true;
-  copy().catchUp(0);
+
   EXPECT_EQ(read(), (Values{1.5, 2, 3, 8}));
 }
 

@@ -39,10 +39,15 @@ enum class Sharing : std::uint32_t {
   Reduced,
 };
 
-/// Host code calls the runtime for an access only if the entry of
-/// `__acctwin_watched_pages` at its page's number, modulo the size, is not 0.
+/// Each entry of `__acctwin_watched_pages` stands for the pages whose numbers
+/// are equal modulo the size. Host code reports an access only if the entry has
+/// one of WatchedAccessBits, and memory that begins or ends only if it is not
+/// 0.
 inline constexpr unsigned PageShift = 12;
-inline constexpr std::uint64_t WatchedPageCount = 1 << 18;
+inline constexpr std::uint64_t WatchedPageCount = 1 << 22;
+inline constexpr std::uint32_t WatchedAccessBits = (1 << 20) - 1;
+/// Only the first byte's page is looked up, for an access of up to this size.
+inline constexpr std::uint64_t LongestGuardedAccess = 256;
 
 } // namespace acctwin::abi
 

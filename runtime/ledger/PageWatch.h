@@ -13,11 +13,22 @@ namespace acctwin::runtime {
 /// Watches whole pages for as long as it lives. Thread-safe.
 class PageWatch {
 public:
+  /// What host code reports. The value is added to each page's entry.
+  enum class For : uint32_t {
+    Accesses = 1,
+    Lifetime = abi::WatchedAccessBits + 1, ///< Only allocation and release.
+  };
+
   PageWatch() = default;
-  explicit PageWatch(Range Host) : Host(Host) { count(1); }
-  PageWatch(PageWatch &&Other) noexcept : Host(std::exchange(Other.Host, {})) {}
+  explicit PageWatch(Range Host, For What = For::Accesses)
+      : Host(Host), What(What) {
+    count(1);
+  }
+  PageWatch(PageWatch &&Other) noexcept
+      : Host(std::exchange(Other.Host, {})), What(Other.What) {}
   PageWatch &operator=(PageWatch Other) noexcept {
     std::swap(Host, Other.Host);
+    std::swap(What, Other.What);
     return *this;
   }
   ~PageWatch() { count(-1); }
@@ -25,10 +36,11 @@ public:
   explicit operator bool() const { return !Host.empty(); }
 
   /// False only if no part of \p Host is watched.
-  static bool mayCover(Range Host) {
+  static bool mayCover(Range Host, For What = For::Accesses) {
+    uint32_t Bits = What == For::Accesses ? abi::WatchedAccessBits : UINT32_MAX;
     bool Any = false;
     forEachEntry(Host, [&](std::atomic_ref<uint32_t> Entry) {
-      Any |= Entry.load(std::memory_order_relaxed) != 0;
+      Any |= (Entry.load(std::memory_order_relaxed) & Bits) != 0;
     });
     return Any;
   }
@@ -45,12 +57,19 @@ private:
           __acctwin_watched_pages[Page % abi::WatchedPageCount]));
   }
   void count(int Change) const {
-    forEachEntry(Host, [=](std::atomic_ref<uint32_t> Entry) {
-      Entry.fetch_add(Change, std::memory_order_relaxed);
-    });
+    if (Host.empty())
+      return;
+    // An access may begin in the page before.
+    forEachEntry({Host.Begin - std::min(Host.Begin, abi::LongestGuardedAccess),
+                  Host.End},
+                 [&](std::atomic_ref<uint32_t> Entry) {
+                   Entry.fetch_add(Change * static_cast<uint32_t>(What),
+                                   std::memory_order_relaxed);
+                 });
   }
 
   Range Host;
+  For What = For::Accesses;
 };
 
 } // namespace acctwin::runtime

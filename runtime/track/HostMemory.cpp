@@ -1,0 +1,255 @@
+// Finds the mappings of host memory, and brings the ledger up to date for it.
+#include "runtime/track/HostMemory.h"
+
+#include <algorithm>
+
+namespace acctwin::runtime {
+namespace {
+
+/// What this thread last found in a page, which a loop will come to again.
+struct Recent {
+  const Tracker *On;
+  uint64_t Version;
+  Range Host;
+  /// Null if nothing in Host is mapped. Owning it would keep its device memory.
+  TrackedBlock *Tracked;
+  HostCopy *Copy;
+};
+thread_local std::array<Recent, 8> ByPage;
+
+/// Owns the lock, or else says whether the caller does.
+bool lock(std::unique_lock<std::mutex> &Lock, Tracker &On,
+          const Tracker *Locked) {
+  if (&On == Locked)
+    return true;
+  Lock = Locked ? std::unique_lock(On.Device.Mutex, std::try_to_lock)
+                : std::unique_lock(On.Device.Mutex);
+  return Lock.owns_lock();
+}
+
+/// Calls \p Visit with the block, the host copy and the offsets of each mapped
+/// part of \p Memory.
+void forEachMappingOn(Tracker &On, Range Memory, const Tracker *Locked,
+                      auto Visit) {
+  const PresentTable &Table = On.Device.Table;
+  uint64_t Version = Table.version(), Page = Memory.Begin >> abi::PageShift;
+  Recent &Last = ByPage[Page % ByPage.size()];
+  bool IsKnown =
+      Last.On == &On && Last.Version == Version && Last.Host.contains(Memory);
+  if (IsKnown && !Last.Tracked)
+    return;
+  if (Range Whole{Page << abi::PageShift, (Page + 1) << abi::PageShift};
+      !IsKnown) {
+    if (Whole.contains(Memory) && !Table.findOverlap(Whole)) {
+      Last = {&On, Version, Whole};
+      return;
+    }
+    if (!Table.findOverlap(Memory)) {
+      Last = {&On, Version, Memory};
+      return;
+    }
+  }
+  std::unique_lock<std::mutex> Lock;
+  if (!lock(Lock, On, Locked))
+    return;
+  if (IsKnown && Table.version() == Version)
+    return Visit(*Last.Tracked, *Last.Copy, Memory.shifted(-Last.Copy->Base));
+  for (Range Rest = Memory;
+       MappingRef Mapped = Rest.empty() ? nullptr : Table.findOverlap(Rest);
+       Rest.Begin = Mapped->Host.End) {
+    TrackedBlock &Tracked = trackedOf(*Mapped->Storage);
+    HostCopy &Host = Tracked.hostCopyOf(*Mapped);
+    Last = {&On, Table.version(), Mapped->Host, &Tracked, &Host};
+    Visit(Tracked, Host, Mapped->offsetsOf(Rest.intersect(Mapped->Host)));
+  }
+}
+
+void forEachMapping(Range Memory, const Tracker *Locked, auto Visit) {
+  for (Tracker *Each = Tracker::first(); Each; Each = Each->Next)
+    forEachMappingOn(*Each, Memory, Locked, Visit);
+}
+
+/// False only if no part of \p Part is newer on the device. It is quick for the
+/// reads of a correct program.
+bool mayBeBehind(TrackedBlock &Tracked, const HostCopy &Host, Range Part) {
+  if (!Host.MayBeBehind || (Part.size() <= 16 && Host.Stores.has(Part.Begin)))
+    return false;
+  bool IsInPlace = Tracked.Owner.Device.Hardware->isReadInPlace();
+  if (!IsInPlace && Tracked.HadUnseenResults)
+    return true;
+  Address Values =
+      IsInPlace ? Tracked.Storage.begin() : Tracked.Reference.begin();
+  return !equalBytes(Host.Base + Part.Begin, Values + Part.Begin, Part.size());
+}
+
+void addBehind(TrackedBlock &Tracked, HostCopy &Host, Range Part,
+               std::vector<Record> &Out) {
+  if (!mayBeBehind(Tracked, Host, Part))
+    return;
+  Tracked.settle(Host, Part);
+  ledger().forEach(Part.shifted(Host.Base),
+                   [&](Range Bytes, State Now, const MarkRef &Why) {
+                     if (isBehind(Now))
+                       Out.push_back({Bytes, State::Behind, Why});
+                   });
+}
+
+/// Adds what is left of \p Marked, and ends the rest of its record.
+void addUnchanged(const Record &Marked, std::vector<Record> &Out) {
+  const Mark &Why = *Marked.Why;
+  if (Why.From->IsReported)
+    return ledger().apply(Event::Write, Marked.Bytes);
+  Runs Left(Marked.Bytes.shifted(-Why.Base));
+  Address Values =
+      addressOf(Why.Held->Values.get()) - (Why.Held->Memory.Begin - Why.Base);
+  Runs Changed =
+      findDifferences(Why.Base, Values, Left, *Why.From->Spelling.Type);
+  ledger().apply(Event::Write, Why.Base, Changed);
+  Left.remove(Changed);
+  for (Range Run : Left)
+    Out.push_back({Run.shifted(Why.Base), Marked.Now, Marked.Why});
+}
+
+void sortRecords(std::vector<Record> &Records) {
+  std::ranges::sort(Records, {},
+                    [](const Record &Each) { return Each.Bytes.Begin; });
+}
+
+} // namespace
+
+std::vector<Record> checkedHostRecords(Range Memory) {
+  std::vector<Record> Result;
+  if (ledger().isClear(Memory))
+    return Result;
+  for (Record &Each : ledger().records(Memory))
+    if (isBehind(Each.Now))
+      Result.push_back({Each.Bytes, State::Behind, std::move(Each.Why)});
+    else if (Each.Why && Each.Why->Held)
+      addUnchanged(Each, Result);
+  return Result;
+}
+
+std::vector<Record> hostRecords(Range Memory, const Tracker *Locked) {
+  std::vector<Record> Result;
+  forEachMapping(Memory, Locked,
+                 [&](TrackedBlock &Tracked, HostCopy &Host, Range Part) {
+                   addBehind(Tracked, Host, Part, Result);
+                 });
+  for (Record &Each : checkedHostRecords(Memory))
+    if (Each.Now != State::Behind)
+      Result.push_back(std::move(Each));
+  sortRecords(Result);
+  return Result;
+}
+
+std::vector<Record> behindOtherDevices(Range Memory, const Tracker &Locked) {
+  std::vector<Record> Result;
+  for (Tracker *Each = Tracker::first(); Each; Each = Each->Next)
+    if (Each != &Locked)
+      forEachMappingOn(*Each, Memory, &Locked,
+                       [&](TrackedBlock &Tracked, HostCopy &Host, Range Part) {
+                         addBehind(Tracked, Host, Part, Result);
+                       });
+  sortRecords(Result);
+  return Result;
+}
+
+void noteHostStore(Range Memory, const Tracker *Locked) {
+  forEachMapping(Memory, Locked,
+                 [](TrackedBlock &Tracked, HostCopy &Host, Range Part) {
+                   if (Host.Ended)
+                     return;
+                   // What a library wrote earlier must not seem to come after
+                   // this store.
+                   if (Tracked.HadUnseenResults &&
+                       Tracked.Owner.Device.Hardware->isReadInPlace())
+                     Tracked.follow(Part);
+                   Host.Stores.add(Part);
+                 });
+  if (!ledger().isClear(Memory))
+    ledger().apply(Event::Write, Memory);
+}
+
+void noteHostMayStore(Range Memory) {
+  forEachMapping(Memory, nullptr,
+                 [](TrackedBlock &Tracked, HostCopy &Host, Range Part) {
+                   if (!Host.Ended)
+                     ledger().apply(Event::PeerMayWrite,
+                                    Part.shifted(Tracked.Storage.begin()));
+                 });
+  ledger().apply(Event::Write, Memory);
+}
+
+void forgiveHost(const Record &Reported, const Tracker *Locked) {
+  if (Reported.Now == State::Behind)
+    forEachMapping(Reported.Bytes, Locked,
+                   [](TrackedBlock &, HostCopy &Host, Range) {
+                     Host.MayBeBehind = {};
+                     Host.BehindMark = nullptr;
+                     ledger().apply(Event::Agree, Host.memory());
+                   });
+}
+
+bool isMappedOnHost(Address Pointer) {
+  bool Found = false;
+  forEachMapping({Pointer, Pointer + 1}, nullptr,
+                 [&](TrackedBlock &, HostCopy &, Range) { Found = true; });
+  return Found;
+}
+
+Range hostObjectAround(Address Pointer) {
+  Range Found;
+  forEachMapping({Pointer, Pointer + 1}, nullptr,
+                 [&](TrackedBlock &, HostCopy &Host, Range) {
+                   if (!Host.Ended)
+                     Found = Host.memory();
+                 });
+  // The pointer may be to the current values that come before a marked one.
+  constexpr uint64_t Reach = 4096;
+  if (Range Near{Pointer, Pointer + Reach};
+      Found.empty() && !ledger().isClear(Near))
+    ledger().forEach(Near, [&](Range, State, const MarkRef &Why) {
+      if (Found.empty() && Why && Why->Held && Why->Base <= Pointer)
+        Found = {Pointer, Why->Held->Memory.End};
+    });
+  return Found;
+}
+
+static void endMappings(Range Memory, const HostEnd &How) {
+  forEachMapping(Memory, nullptr,
+                 [&](TrackedBlock &Tracked, HostCopy &Host, Range) {
+                   if (Host.Ended) {
+                     Host.Ended->IsReallocated |= How.IsReallocated;
+                     return;
+                   }
+                   Tracked.enterStores(Host, Host.Part);
+                   Host.MayBeBehind = {};
+                   Host.Ended = How;
+                   ledger().apply(Event::Write, Host.memory());
+                 });
+}
+
+void noteHostAllocation(Range Memory) {
+  endMappings(Memory, {.IsReallocated = true});
+  if (!ledger().isClear(Memory))
+    ledger().apply(Event::Write, Memory);
+}
+
+void noteHostRelease(Range Memory, const HostEnd &How) {
+  if (!How.IsStack && Memory.size() == 1)
+    Memory.End = std::max(Memory.End, hostObjectAround(Memory.Begin).End);
+  endMappings(Memory, How);
+  if (!ledger().isClear(Memory))
+    ledger().apply(Event::Write, Memory);
+}
+
+void noteLostWrite(Range Host, const Label &Spelling, const Place &Region) {
+  auto From = std::make_shared<Origin>(Origin::Kind::OwnCopy, Spelling, Region);
+  Record Lost{Host, State::Stale,
+              std::make_shared<Mark>(Mark{std::move(From), Host.Begin})};
+  ledger().carry(
+      {&Lost, 1},
+      {.How = Passage::Kind::Stay, .Where = Region, .ValuesShift = 0});
+}
+
+} // namespace acctwin::runtime

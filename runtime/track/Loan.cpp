@@ -1,0 +1,72 @@
+// Lends values to a reference copy, and sees which of them a region overwrites.
+#include "runtime/track/Loan.h"
+#include "runtime/base/Stopwatch.h"
+#include "runtime/track/FillPattern.h"
+
+namespace acctwin::runtime {
+
+Loan::Loan(TrackedBlock &To) : To(To) {
+
+  Stopwatch Timer(Phase::Upkeep);
+  Address Begin = To.Storage.begin();
+  ledger().forEach(
+      To.Storage.memory(), [&](Range Bytes, State Now, const MarkRef &Why) {
+        Range Run = Bytes.shifted(-Begin);
+        if (isBehind(Now))
+          Behind.append(Run);
+        if (isUnset(Now))
+          Unset.append(Run);
+        if (isBehind(Now) || isUnset(Now))
+          Lent.append(Run);
+        if (Now == State::Unsure)
+          Unsure.append(Run);
+        else if (Now == State::Stale ||
+                 (Now == State::Unset && !Why->MovedAt.File.empty()))
+          Carried.push_back({Bytes, Now, Why});
+      });
+  if (Runs Hosted = Lent.empty() ? Runs() : To.hostedBytes();
+      !Lent.empty() && !Hosted.contains(Lent.extent())) {
+    UnsetAndNotLent = Unset;
+    UnsetAndNotLent.remove(Hosted);
+    Lent.keep(Hosted);
+    Behind.keep(Hosted);
+  }
+  Lent.copy(To.Reference.begin(), To.Reference.snapshot());
+  To.IsOnLoan = true;
+}
+
+Runs Loan::unsent() const {
+  return To.differences(To.Reference.snapshot(),
+                        To.Storage.read(Behind.extent()), Behind);
+}
+
+void Loan::noteOverwritten(const Runs &Bytes) {
+  Lent.remove(Bytes);
+  Behind.remove(Bytes);
+  ledger().apply(Event::Write, To.Storage.begin(), Bytes);
+}
+
+void Loan::takeBack(bool MayBeWritten) {
+  Address Values = To.Reference.begin();
+  if (MayBeWritten) {
+    noteOverwritten(To.differences(Values, To.Reference.snapshot(), Lent));
+    noteOverwritten(
+        To.differences(Values, To.Storage.read(Unsure.extent()), Unsure));
+  }
+  Lent.copy(Values, To.Storage.read(Lent.extent()));
+}
+
+void Loan::settle(bool MayBeWritten) {
+  if (!MayBeWritten)
+    return;
+  // A twin that stored the very value that it was lent left no trace, but the
+  // kernel's store did.
+  Runs Stored = To.differences(To.Storage.read(Lent.extent()),
+                               To.Reference.begin(), Lent);
+  Stored.copy(To.Reference.begin(), To.Reference.snapshot());
+  noteOverwritten(Stored);
+  UnsetAndNotLent.remove(findFillPattern(To.Storage, UnsetAndNotLent));
+  noteOverwritten(UnsetAndNotLent);
+}
+
+} // namespace acctwin::runtime
