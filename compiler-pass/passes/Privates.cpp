@@ -44,18 +44,56 @@ Span spanOf(IRBuilder<> &Build, const Clause &Item) {
   return Found;
 }
 
+/// The memory for all clauses of a directive that name parts of one variable.
+struct Storage {
+  SmallVector<Span, 1> Parts;
+  Span Whole;
+  Value *Memory = nullptr;
+  Value *Variable = nullptr;
+  Value *Outer = nullptr; ///< The start of the original array or target.
+};
+
+bool isCopied(const Directive &Where, const Clause &Item, Side For) {
+  if (!abi::isPrivatizing(Item.Kind) ||
+      // A copy that no clause asked for would only hide a routine's variable.
+      (For == Side::Model && Item.flag(key::Implicit)))
+    return false;
+  return Item.Kind == ClauseKind::Reduction
+             ? For == Side::Device && Where.flag(key::Parallel)
+             : For == Side::Device || !Item.flag(key::DeviceOnly);
+}
+
+void addPart(IRBuilder<> &Build, Storage &Shared, const Span &Part) {
+  Span &Whole = Shared.Whole;
+  Shared.Parts.push_back(Part);
+  if (Shared.Parts.size() == 1) {
+    Whole = Part;
+    return;
+  }
+  auto Pick = [&](CmpInst::Predicate Test, Value *Left, Value *Right) {
+    return Build.CreateSelect(Build.CreateICmp(Test, Left, Right), Left, Right);
+  };
+  Value *End =
+      Pick(CmpInst::ICMP_SGT, Build.CreateAdd(Whole.Offset, Whole.Bytes),
+           Build.CreateAdd(Part.Offset, Part.Bytes));
+  Whole.Offset = Pick(CmpInst::ICMP_SLT, Whole.Offset, Part.Offset);
+  Whole.Bytes = Build.CreateSub(End, Whole.Offset);
+}
+
 class PrivateCopy {
 public:
   PrivateCopy(Directive &Where, const Clause &Item, Side For)
       : Where(Where), Item(Item), For(For), Build(Where.Body),
         Range(spanOf(Build, Item)) {}
 
-  PrivateData make(Folder Fold);
+  /// The copy goes in \p Shared, which the first call for a variable makes.
+  PrivateData make(Folder Fold, Storage &Shared);
   /// The variable's own memory.
   PrivateData locate() { return {&Item, nullptr, original(), Range.Bytes}; }
 
 private:
   Value *original();
+  void allocate(Storage &Shared);
   void initialize();
   void fold();
 
@@ -120,59 +158,132 @@ void PrivateCopy::fold() {
                makeCombiner(Item)});
 }
 
-PrivateData PrivateCopy::make(Folder Fold) {
+void PrivateCopy::allocate(Storage &Shared) {
   Function &Code = *Where.Body->getFunction();
-  auto *Fixed = dyn_cast<ConstantInt>(Range.Bytes);
+  const Span &Whole = Shared.Whole;
+  auto *Fixed = dyn_cast<ConstantInt>(Whole.Bytes);
   bool OnStack = Fixed && Fixed->getZExtValue() <= MaxStackBytes;
   if (OnStack || For == Side::Model)
-    Memory = makeLocal(Code, OnStack ? Fixed->getZExtValue() : MaxStackBytes);
+    Shared.Memory =
+        makeLocal(Code, OnStack ? Fixed->getZExtValue() : MaxStackBytes);
   else
-    Memory =
-        callRuntime(Build, "private_allocate", Build.getPtrTy(), {Range.Bytes});
-  initialize();
+    Shared.Memory =
+        callRuntime(Build, "private_allocate", Build.getPtrTy(), {Whole.Bytes});
 
-  Value *Variable = Memory;
-  if (Range.Offset != Build.getInt64(0))
-    Variable = Build.CreatePtrAdd(Memory, Build.CreateNeg(Range.Offset));
-  if (Range.BehindPointer) {
+  Shared.Variable = Shared.Memory;
+  if (Whole.Offset != Build.getInt64(0))
+    Shared.Variable =
+        Build.CreatePtrAdd(Shared.Memory, Build.CreateNeg(Whole.Offset));
+  if (Whole.BehindPointer) {
     AllocaInst *Pointer = makeLocal(Code, Build.getPtrTy());
     Pointer->setMetadata("acctwin.private", MDNode::get(Code.getContext(), {}));
-    Build.CreateStore(Variable, Pointer);
-    Variable = Pointer;
+    Build.CreateStore(Shared.Variable, Pointer);
+    Shared.Variable = Pointer;
   }
-  for (CallInst *End : Where.Ends) {
-    Build.SetInsertPoint(End->getNextNode());
-    if (Item.Kind == ClauseKind::Reduction && Fold)
-      Fold(Build, Item, {Original, Memory, Count});
-    else if (Item.Kind == ClauseKind::Reduction)
-      fold();
-    if (!isa<AllocaInst>(Memory))
-      callRuntime(Build, "private_free", Build.getVoidTy(), {Memory});
-  }
-  return {&Item, Variable, Memory, Range.Bytes, Range.BehindPointer};
+  // Each fold goes in before this.
+  if (!isa<AllocaInst>(Shared.Memory))
+    for (CallInst *End : Where.Ends) {
+      IRBuilder<> After(End->getNextNode());
+      callRuntime(After, "private_free", After.getVoidTy(), {Shared.Memory});
+    }
+}
+
+/// Whether \p Item names one element of an array.
+bool isElement(const Clause &Item) {
+  size_t Rank = Item.text(key::Dimensions).size();
+  return Rank && !Item.flag(key::Whole) && all_of(seq(Rank), [&](size_t Index) {
+           auto *Length = dyn_cast<ConstantInt>(
+               Item.operand(1 + (Index * abi::PerDimension) + abi::Length));
+           return Length && Length->isOne();
+         });
+}
+
+PrivateData PrivateCopy::make(Folder Fold, Storage &Shared) {
+  if (!Shared.Memory)
+    allocate(Shared);
+  Memory = Shared.Memory;
+  if (Shared.Parts.size() > 1)
+    Memory = Build.CreatePtrAdd(
+        Memory, Build.CreateSub(Range.Offset, Shared.Whole.Offset));
+  initialize();
+  if (Item.Kind == ClauseKind::Reduction && isElement(Item))
+    Shared.Outer = Build.CreatePtrAdd(Original, Build.CreateNeg(Range.Offset));
+
+  if (Item.Kind == ClauseKind::Reduction)
+    for (CallInst *End : Where.Ends) {
+      Build.SetInsertPoint(End->getNextNode());
+      if (Fold)
+        Fold(Build, Item, {Original, Memory, Count});
+      else
+        fold();
+    }
+  return {&Item, Shared.Variable, Memory, Range.Bytes, Range.BehindPointer};
+}
+
+/// A reduction on an element leaves the other elements shared, so this points
+/// the accesses that miss the copy back at the original. An inner directive's
+/// copy of the same variable would be missed too, so then nothing changes.
+void shareOtherElements(const Blocks &Code, const Storage &Shared) {
+  for (User *Each : Shared.Variable->users())
+    if (auto *Call = dyn_cast<CallInst>(Each); isMarker(Each) &&
+                                               Call->arg_size() > 3 &&
+                                               Code.contains(Call->getParent()))
+      return;
+  for (BasicBlock *Block : Code)
+    for (Instruction &Access : *Block) {
+      Value *Address = getLoadStorePointerOperand(&Access), *Start = Address;
+      while (Start != Shared.Variable && isa_and_present<GEPOperator>(Start))
+        Start = cast<GEPOperator>(Start)->getPointerOperand();
+      Value *Variable = Start && Shared.Whole.BehindPointer
+                            ? getLoadStorePointerOperand(Start)
+                            : Start;
+      if (Variable != Shared.Variable)
+        continue;
+      IRBuilder<> Build(&Access);
+      Value *Offset = Build.CreatePtrDiff(Build.getInt8Ty(), Address, Start);
+      Value *IsOwn = Build.getFalse();
+      for (const Span &Part : Shared.Parts)
+        IsOwn = Build.CreateOr(
+            Build.CreateICmpULT(Build.CreateSub(Offset, Part.Offset),
+                                Part.Bytes),
+            IsOwn);
+      Access.setOperand(
+          isa<StoreInst>(Access) ? 1 : 0,
+          Build.CreateSelect(IsOwn, Address,
+                             Build.CreatePtrAdd(Shared.Outer, Offset)));
+    }
 }
 
 } // namespace
 
 SmallVector<PrivateData> privatize(Directive &Where, Side For, Folder Fold) {
+  SmallVector<std::pair<Value *, Storage>, 0> Variables;
+  auto StorageOf = [&](const Clause &Item) -> Storage & {
+    for (auto &[Address, Shared] : Variables)
+      if (isSameAddress(Address, Item.operand(0)))
+        return Shared;
+    return Variables.emplace_back(Item.operand(0), Storage()).second;
+  };
+  IRBuilder<> Build(Where.Body);
+  for (const Clause &Item : Where.Clauses)
+    if (isCopied(Where, Item, For))
+      addPart(Build, StorageOf(Item), spanOf(Build, Item));
+
   SmallVector<PrivateData> Made;
-  SmallVector<Replacement> Changes;
-  for (const Clause &Item : Where.Clauses) {
-    if (!abi::isPrivatizing(Item.Kind))
-      continue;
-    bool Wanted = Item.Kind == ClauseKind::Reduction
-                      ? For == Side::Device && Where.flag(key::Parallel)
-                      : For == Side::Device || !Item.flag(key::DeviceOnly);
-    // A copy that no clause asked for would only hide a routine's variable.
-    if (Wanted && !(For == Side::Model && Item.flag(key::Implicit))) {
-      Made.push_back(PrivateCopy(Where, Item, For).make(Fold));
-      Changes.push_back({Item.operand(0), Made.back().Variable});
-    } else if (For == Side::Trace && Item.Kind == ClauseKind::Reduction) {
+  for (const Clause &Item : Where.Clauses)
+    if (isCopied(Where, Item, For))
+      Made.push_back(PrivateCopy(Where, Item, For).make(Fold, StorageOf(Item)));
+    else if (For == Side::Trace && Item.Kind == ClauseKind::Reduction)
       Made.push_back(PrivateCopy(Where, Item, For).locate());
-    }
-  }
-  if (!Changes.empty())
-    replaceAddresses(Where.extent(), Changes);
+  if (Variables.empty())
+    return Made;
+  SmallVector<Replacement> Changes;
+  for (auto &[Address, Shared] : Variables)
+    Changes.push_back({Address, Shared.Variable});
+  replaceAddresses(Where.extent(), Changes);
+  for (auto &[Address, Shared] : Variables)
+    if (Shared.Outer)
+      shareOtherElements(Where.extent(), Shared);
   return Made;
 }
 

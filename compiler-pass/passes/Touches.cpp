@@ -36,6 +36,8 @@ static LoadInst *updatedLoad(Value *Stored, const StoreInst &Store,
 
 static uint32_t flagsOf(LoadInst &Load) {
   using namespace PatternMatch;
+  if (Load.getMetadata(MovesMetadata))
+    return Flag::Copies;
   Instruction *Next = &Load;
   constexpr unsigned MaxSteps = 5;
   for (unsigned Step = 0; Step < MaxSteps && Next->hasOneUse(); ++Step) {

@@ -4,6 +4,9 @@
 
 namespace acctwin::pass {
 
+/// On a load that a front end made to move a value, which need not be set.
+inline constexpr char MovesMetadata[] = "acctwin.moves";
+
 struct Touch {
   Value *Address;
   /// Their product is the number of bytes.
