@@ -137,6 +137,19 @@ void *acc_present_or_copyin(const void *Data, size_t Size);
 void *acc_pcreate(const void *Data, size_t Size);
 void *acc_present_or_create(const void *Data, size_t Size);
 
+/* NVIDIA's additions. */
+void *acc_get_cuda_stream(int Async);
+void acc_set_cuda_stream(int Async, void *Stream);
+size_t acc_get_memory(void);
+size_t acc_get_free_memory(void);
+void acc_clear_freelists(void);
+void acc_set_device(acc_device_t Type);
+acc_device_t acc_get_device(void);
+void acc_updatein(const void *Data, size_t Size);
+void acc_updateout(void *Data, size_t Size);
+void acc_update_host(void *Data, size_t Size);
+void acc_present_dump(void);
+
 /* Checks the device's copy of Count elements at Data, or of all that is
  * present, against the reference copy. In a program that was built with no host
  * twins, it checks them against the host's own copy. The element type comes

@@ -173,14 +173,17 @@ static std::string functionName(const FunctionDecl *Function) {
   return Function->getQualifiedNameAsString();
 }
 
+KeyValues Builder::place() const {
+  PresumedLoc Place = Context.getSourceManager().getPresumedLoc(Location);
+  return {{key::File, Place.getFilename()},
+          {key::Line, Place.getLine()},
+          {key::Function, functionName(Owner)}};
+}
+
 Marked::Marked(const Builder &Build, abi::DirectiveKind Kind, KeyValues Keys)
     : Build(Build), Token(Build.local(Build.Context.LongLongTy)) {
-  PresumedLoc Place =
-      Build.Context.getSourceManager().getPresumedLoc(Build.Location);
   Keys.set(key::Directive, Kind);
-  Keys.set(key::File, Place.getFilename());
-  Keys.set(key::Line, Place.getLine());
-  Keys.set(key::Function, functionName(Build.Owner));
+  Keys.merge(Build.place());
   Calls.push_back(Build.marker(marker::Begin, {token(), Build.text(Keys)}));
 }
 

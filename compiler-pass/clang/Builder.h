@@ -33,6 +33,8 @@ public:
   Expr *nullPointer() const;
   Expr *reference(ValueDecl *Declaration) const;
   Expr *text(const KeyValues &Keys) const;
+  /// The file, line and function.
+  KeyValues place() const;
   /// Calls one of the functions in abi/Markers.h.
   Expr *marker(StringRef Name, ArrayRef<Expr *> Arguments) const;
   FunctionDecl *markerFunction(StringRef Name) const;

@@ -61,7 +61,7 @@ ArrayRef<Expr *> listedItems(const OpenACCClause *Clause) {
 
 void markItem(const Builder &Build, Marked &Directive, ClauseKind Kind,
               Expr *Item, const KeyValues &Extra) {
-  std::optional<Reference> Data = describeReference(Build, Item);
+  std::optional<Reference> Data = describeReference(Build, Kind, Item);
   if (!Data)
     return;
   if (abi::isPrivatizing(Kind)) {

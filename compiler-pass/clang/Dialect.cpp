@@ -68,7 +68,7 @@ void Dialect::disguiseCompare(Pragma &Line, abi::DirectiveKind Kind) {
   Line.rename(Line.Words.front(), "self");
   Line.Words.resize(All ? 0 : 1);
   Line.Words.insert(Line.Words.begin(), Directive);
-  Added[Directive.location()] = Kind;
+  Added.TrueKinds[Directive.location()] = Kind;
 }
 
 void Dialect::rewrite(abi::DirectiveKind CompareKind) {
@@ -87,6 +87,10 @@ void Dialect::rewrite(abi::DirectiveKind CompareKind) {
   if (Directive == "compare")
     disguiseCompare(Line, CompareKind);
   readOldSpellings(Line, InKernels);
+  if (Line.name(0) == "loop")
+    for (StringRef Level : {"gang", "worker", "vector"})
+      if (Line.find(Level))
+        Added.Levels[Line.Words.front().location()].push_back(Level);
 
   // `#pragma region` is one that Clang knows, and that does nothing.
   bool Dropped = Line.Words.empty() && !Written.empty();
@@ -148,14 +152,16 @@ std::string anyBaseName(unsigned Rank, StringRef Operator) {
 
 /// Clang checks the form of a loop too strictly: it rejects even `i = i + n`
 /// where the types differ. Any `for` loop can be marked, so the errors are off.
-/// So is that for a `routine` that names overloads, which Plugin.cpp reads.
+/// So are those for a `routine` that names overloads, which Plugin.cpp reads,
+/// and that for a level that is taken, which Rewriter.cpp reports.
 static void relaxChecks([[maybe_unused]] DiagnosticsEngine &Engine) {
   // A Clang that is built with assertions lets no error be turned off.
 #if !LLVM_ENABLE_ABI_BREAKING_CHECKS
   for (diag::kind Error :
        {diag::err_acc_loop_variable, diag::err_acc_loop_variable_type,
         diag::err_acc_loop_terminating_condition,
-        diag::err_acc_loop_not_monotonic, diag::err_acc_routine_overload_set})
+        diag::err_acc_loop_not_monotonic, diag::err_acc_routine_overload_set,
+        diag::err_acc_clause_in_clause_region})
     Engine.setSeverity(Error, diag::Severity::Ignored, {});
 #endif
 }

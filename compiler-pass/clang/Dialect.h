@@ -4,6 +4,7 @@
 #include "acctwin/abi/Vocabulary.h"
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
 #include <functional>
 
 namespace clang {
@@ -12,9 +13,14 @@ class Preprocessor;
 
 namespace acctwin::frontend {
 
-/// Our own directives reach the parser disguised as standard ones. This gives
-/// the true kind, by the location of the directive's name.
-using Extensions = llvm::DenseMap<clang::SourceLocation, abi::DirectiveKind>;
+/// What was written and the AST lacks, by the location of a directive's name.
+struct Extensions {
+  /// Our own directives reach the parser disguised as standard ones.
+  llvm::DenseMap<clang::SourceLocation, abi::DirectiveKind> TrueKinds;
+  /// The levels of a `loop`. Clang drops one that an outer loop has taken.
+  llvm::DenseMap<clang::SourceLocation, llvm::SmallVector<llvm::StringRef, 3>>
+      Levels;
+};
 
 /// Clang takes a section only of a variable or a member, and reduces no complex
 /// number. Such a base is passed through as `NAME[((void)(base), 0)]`, where

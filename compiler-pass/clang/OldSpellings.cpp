@@ -132,7 +132,8 @@ static ListItem splitItem(ArrayRef<Token> Item) {
 }
 
 /// Whether Clang may reject \p Item though we can read it: a call, as in
-/// `v.data()[0:n]`, a reference to one object, as in `ref[:1]`, or a reduction.
+/// `v.data()[0:n]`, a reference to one object, as in `ref[:1]`, more sections
+/// than dimensions, or a reduction.
 static bool needsWrapping(const Pragma &Line, const Word &Clause,
                           const ListItem &Item) {
   ArrayRef<Token> Base = Item.Base;
@@ -141,13 +142,18 @@ static bool needsWrapping(const Pragma &Line, const Word &Clause,
     return false;
   if (Clause.name() == "reduction")
     return !StringRef(Bounds).contains(":]");
-  if (Item.Rank > 0 && Base.size() > 2 && Base.back().is(tok::r_paren) &&
-      Base.front().isNot(tok::l_paren)) {
+  bool IsCall = Item.Rank > 0 && Base.size() > 2 &&
+                Base.back().is(tok::r_paren) &&
+                Base.front().isNot(tok::l_paren);
+  if (IsCall) {
     Line.warn(Base.front().getLocation(),
               "the standard allows no call here; read as a section of what '" +
                   Line.spell(Base) + "' returns");
     return true;
   }
+  if (Item.Rank > 1 && StringRef(Bounds).count(':') >= Item.Rank &&
+      !StringRef(Bounds).contains(":]"))
+    return true;
   return Line.Source.getLangOpts().CPlusPlus && Base.size() == 1 &&
          Base[0].is(tok::identifier) && isOneOf(Bounds, {"[:1]", "[0:1]"});
 }
@@ -196,8 +202,33 @@ static void dropCache(Pragma &Line) {
   Line.Words.clear();
 }
 
+/// Macros that make a directive's lists may leave them empty.
+static void dropEmptyData(Pragma &Line) {
+  std::erase_if(Line.Words, [&](const Word &Clause) {
+    StringRef Name = Clause.name();
+    bool IsEmpty = Clause.Arguments.size() == 2 &&
+                   (Name.contains("copy") || Name.ends_with("create") ||
+                    isOneOf(Name, {"present", "delete", "deviceptr", "private",
+                                   "firstprivate"}));
+    if (IsEmpty)
+      Line.warn(Clause.location(),
+                "'" + Name + "' lists nothing, and is ignored");
+    return IsEmpty;
+  });
+  size_t Own = isOneOf(Line.name(0), {"enter", "exit"}) ? 2 : 1;
+  if (Line.name(Own - 1) != "data" ||
+      llvm::any_of(llvm::drop_begin(Line.Words, Own), [](const Word &Clause) {
+        return !isOneOf(Clause.name(), {"if", "async", "finalize"});
+      }))
+    return;
+  Line.warn(Line.Words.front().location(),
+            "this directive has no data clause, and is ignored");
+  Line.Words.clear();
+}
+
 void readOldSpellings(Pragma &Line, bool InKernels) {
   dropTrailingCommas(Line);
+  dropEmptyData(Line);
   readIndexedLevels(Line);
   StringRef Directive = Line.name(0);
   if (isOneOf(Directive, {"parallel", "kernels", "serial"}) &&

@@ -3,6 +3,7 @@
 #include "compiler-pass/clang/Dialect.h"
 #include "compiler-pass/clang/References.h"
 #include "compiler-pass/clang/Rewriter.h"
+#include "compiler-pass/clang/RoutineCalls.h"
 #include "compiler-pass/clang/UnitFunction.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -23,7 +24,8 @@ public:
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    if (SawDirective && !Compiler.getDiagnostics().hasErrorOccurred())
+    if ((SawDirective || mayCallRoutines()) &&
+        !Compiler.getDiagnostics().hasErrorOccurred())
       for (Decl *Declaration : Group)
         TraverseDecl(Declaration);
     return true;
@@ -35,6 +37,7 @@ public:
         Semantics.TUKind != TU_Complete)
       return;
     SawDirective = false;
+    IsFinished = true;
     Directives.Settings.set(key::Warnings,
                             !Compiler.getDiagnostics().getIgnoreAllWarnings());
     Compiler.getASTConsumer().HandleTopLevelDecl(
@@ -42,6 +45,11 @@ public:
   }
 
 private:
+  bool mayCallRoutines() const {
+    return !IsFinished && Compiler.getSema().TUKind == TU_Complete &&
+           Compiler.getPreprocessor().isMacroDefined("ACCTWIN_OPENACC_H");
+  }
+
   void seeDirective(SourceLocation Where) {
     // The file that loads a saved AST would generate its code unmarked.
     clang::frontend::ActionKind Job = Compiler.getFrontendOpts().ProgramAction;
@@ -61,8 +69,12 @@ private:
     if (Function->hasAttr<OpenACCRoutineDeclAttr>())
       addRoutine(Function);
     if (Function->doesThisDeclarationHaveABody() &&
-        !Function->isDependentContext() && Rewritten.insert(Function).second)
-      rewriteFunction(Compiler.getSema(), State, Function);
+        !Function->isDependentContext() && Rewritten.insert(Function).second) {
+      if (mayCallRoutines())
+        markRoutineCalls(Compiler.getSema(), Function, MarkedCalls);
+      if (SawDirective)
+        rewriteFunction(Compiler.getSema(), State, Function);
+    }
     return true;
   }
 
@@ -130,7 +142,9 @@ private:
   UnitState State;
   UnitDirectives Directives;
   llvm::DenseSet<const FunctionDecl *> Rewritten;
+  llvm::DenseSet<const Stmt *> MarkedCalls;
   bool SawDirective = false;
+  bool IsFinished = false;
 };
 
 class Action : public PluginASTAction {

@@ -1,6 +1,7 @@
 // Describes the data that a clause names: a variable, member or section.
 #include "compiler-pass/clang/References.h"
 #include "compiler-pass/clang/Dialect.h"
+#include "compiler-pass/clang/Lengths.h"
 #include "compiler-pass/clang/Types.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -102,10 +103,12 @@ public:
       : Build(Build), Context(Build.Context), Where(Item->getBeginLoc()),
         Item(split(Item)), Name(spelling(Context, this->Item.Base)) {}
 
-  std::optional<Reference> describe();
+  std::optional<Reference> describe(abi::ClauseKind Kind, const Expr *Written);
 
 private:
   void readOldSpellings();
+  void readLengths(abi::ClauseKind Kind, const Expr *Written);
+  void flattenExtraSections();
   bool addBase();
   bool addDimension(const Subscript &Bounds);
 
@@ -134,6 +137,53 @@ void Describer::readOldSpellings() {
                           "[:1]' is read as '" + Name + "'");
     Item.Subscripts.clear();
   }
+}
+
+void Describer::readLengths(abi::ClauseKind Kind, const Expr *Written) {
+  SmallVector<Expr *> Indices;
+  for (const Subscript &Each : Item.Subscripts)
+    Indices.push_back(Each.IsIndex ? Each.Lower : nullptr);
+  if (Indices.empty() || llvm::is_contained(Indices, nullptr) ||
+      !hasLengthsForSubscripts(Build, Kind, Written, Indices))
+    return;
+  std::string Read = Name;
+  for (Subscript &Each : Item.Subscripts) {
+    Read += "[0:" + spelling(Context, Each.Lower) + "]";
+    Each = {nullptr, Each.Lower};
+  }
+  Build.warn(Where, "this element is never used here, so it is read as '" +
+                        Read + "'; write one element as a section of length 1");
+}
+
+/// `flat[:rows][:columns]`, where `flat` points to plain numbers.
+void Describer::flattenExtraSections() {
+  size_t Rank = 0;
+  for (QualType Next = Item.Base->getType();
+       Next->isArrayType() || Next->isPointerType(); ++Rank)
+    Next = Next->isPointerType()
+               ? Next->getPointeeType()
+               : Context.getAsArrayType(Next)->getElementType();
+  SmallVector<Subscript> &Given = Item.Subscripts;
+  if (!Rank || Given.size() <= Rank ||
+      llvm::any_of(llvm::drop_begin(Given, Rank - 1),
+                   [](const Subscript &Each) { return !Each.Length; }))
+    return;
+  auto Number = [&](Expr *Bound) {
+    return Bound ? Build.toInteger(Bound) : Build.integer(0);
+  };
+  while (Given.size() > Rank) {
+    Subscript Inner = Given.pop_back_val(), &Outer = Given.back();
+    Outer.Lower = Build.arithmetic(
+        BO_Add,
+        Build.arithmetic(BO_Mul, Number(Outer.Lower), Number(Inner.Length)),
+        Number(Inner.Lower));
+    Outer.Length =
+        Build.arithmetic(BO_Mul, Number(Outer.Length), Number(Inner.Length));
+  }
+  Build.warn(Where,
+             "'" + Name +
+                 "' has fewer dimensions than sections; the "
+                 "last are read as one, with the product of their lengths");
 }
 
 bool Describer::addBase() {
@@ -190,8 +240,11 @@ bool Describer::addDimension(const Subscript &Bounds) {
   return true;
 }
 
-std::optional<Reference> Describer::describe() {
+std::optional<Reference> Describer::describe(abi::ClauseKind Kind,
+                                             const Expr *Written) {
   readOldSpellings();
+  readLengths(Kind, Written);
+  flattenExtraSections();
   if (!addBase())
     return std::nullopt;
   abi::Category Category = categorize(Type);
@@ -220,8 +273,9 @@ std::optional<Reference> Describer::describe() {
 
 } // namespace
 
-std::optional<Reference> describeReference(const Builder &Build, Expr *Item) {
-  return Describer(Build, Item).describe();
+std::optional<Reference> describeReference(const Builder &Build,
+                                           abi::ClauseKind Kind, Expr *Item) {
+  return Describer(Build, Item).describe(Kind, Item);
 }
 
 const ValueDecl *referencedVariable(Expr *Item) {

@@ -19,7 +19,8 @@ struct Reference {
 /// Describes \p Item, one entry in a clause's list. A bare pointer gets a
 /// dimension for its target: of its declared extent if it is an array
 /// parameter, else of length 0. On failure an error has been reported.
-std::optional<Reference> describeReference(const Builder &Build, Expr *Item);
+std::optional<Reference> describeReference(const Builder &Build,
+                                           abi::ClauseKind Kind, Expr *Item);
 
 /// The variable that \p Item names or takes elements of, if any.
 const ValueDecl *referencedVariable(Expr *Item);

@@ -70,6 +70,20 @@ static KeyValues useKeys(const Builder &Build, const VariableUse &Use,
   return Keys;
 }
 
+/// Under `default(none)`, NVIDIA's compiler asks for no clause of a scalar.
+static void reportMissingClause(const Builder &Build, const ValueDecl &Variable,
+                                const Expr &Mention) {
+  if (categorize(Mention.getType()) == abi::Category::Scalar)
+    Build.warn(Mention.getBeginLoc(),
+               "'" + Variable.getName() +
+                   "' has no clause; it is treated as if there were no "
+                   "'default(none)'");
+  else
+    Build.error(Mention.getBeginLoc(),
+                "'" + Variable.getName() +
+                    "' needs a data clause, because of 'default(none)'");
+}
+
 void markRegionUses(const Builder &Build, Marked &Directive,
                     const ClauseList &Clauses, const Uses &Found,
                     VisibleClauses Around) {
@@ -87,9 +101,7 @@ void markRegionUses(const Builder &Build, Marked &Directive,
     if (Own.Default == OpenACCDefaultClauseKind::None && Variable &&
         !Use.AlwaysPrivate && !Use.IsCounter &&
         !llvm::is_contained(Own.Named, Variable))
-      Build.error(Use.Mention->getBeginLoc(),
-                  "'" + Variable->getName() +
-                      "' needs a data clause, because of 'default(none)'");
+      reportMissingClause(Build, *Variable, *Use.Mention);
     markCapturedReferences(Build, Directive, Use.Mention);
     markItem(Build, Directive, ClauseKind::Use, Use.Mention,
              useKeys(Build, Use, llvm::is_contained(Around.Named, Variable)));

@@ -34,6 +34,12 @@ Stmt *&associated(OpenACCConstructStmt *Construct) {
   return *static_cast<Stmt *>(Construct)->children().begin();
 }
 
+bool holdsRegion(const Stmt *Code) {
+  return Code &&
+         (isa<OpenACCComputeConstruct, OpenACCCombinedConstruct>(Code) ||
+          llvm::any_of(Code->children(), holdsRegion));
+}
+
 class Rewriter {
 public:
   Rewriter(Sema &Semantics, const UnitState &Unit, FunctionDecl *Function)
@@ -56,6 +62,8 @@ private:
                           OpenACCConstructStmt *Construct);
   Stmt *rewriteDeclare(OpenACCDeclareDecl *Declare);
   Stmt *copyLoops(Stmt *Code);
+  void reportDroppedLevels(const Builder &Build,
+                           const OpenACCConstructStmt *Loop) const;
 
   Sema &Semantics;
   const UnitState &Unit;
@@ -122,6 +130,19 @@ Stmt *Rewriter::copyLoops(Stmt *Code) {
   return Code;
 }
 
+void Rewriter::reportDroppedLevels(const Builder &Build,
+                                   const OpenACCConstructStmt *Loop) const {
+  for (StringRef Level : Unit.Added.Levels.lookup(Loop->getDirectiveLoc()))
+    if (llvm::none_of(Loop->clauses(), [&](const OpenACCClause *Clause) {
+          std::string Name;
+          llvm::raw_string_ostream(Name) << Clause->getClauseKind();
+          return Name == Level;
+        }))
+      Build.warn(Build.Location, "'" + Level +
+                                     "' is ignored, as a loop around "
+                                     "this one has taken that level");
+}
+
 Stmt *Rewriter::rewriteConstruct(OpenACCConstructStmt *Construct) {
   Builder Build(Semantics, Function, Construct->getBeginLoc());
   DirectiveKind Kind = markedKind(Construct);
@@ -132,6 +153,7 @@ Stmt *Rewriter::rewriteConstruct(OpenACCConstructStmt *Construct) {
     associated(Construct) =
         markAtomic(Build, cast<OpenACCAtomicConstruct>(Construct));
   } else if (Kind == DirectiveKind::Loop) {
+    reportDroppedLevels(Build, Construct);
     // Any other function may be called from a region.
     if (!Region && (InData || Function->isMain()))
       Build.warn(Build.Location,
@@ -186,6 +208,13 @@ Stmt *Rewriter::rewriteCompute(const Builder &Build, DirectiveKind Kind,
 
 Stmt *Rewriter::rewriteData(const Builder &Build, DirectiveKind Kind,
                             OpenACCConstructStmt *Construct) {
+  if (Kind == DirectiveKind::Data &&
+      Function->hasAttr<OpenACCRoutineDeclAttr>() &&
+      !holdsRegion(Function->getBody())) {
+    Build.warn(Build.Location, "'data' in a routine is ignored: its variables "
+                               "are on the device already");
+    return rewrite(associated(Construct));
+  }
   Marked Directive(Build, Kind);
   llvm::SaveAndRestore Outer(Around);
   llvm::SaveAndRestore OnHost(InData, true);
@@ -200,8 +229,8 @@ Stmt *Rewriter::rewriteData(const Builder &Build, DirectiveKind Kind,
 
 Stmt *Rewriter::rewriteStandalone(const Builder &Build, DirectiveKind Kind,
                                   OpenACCConstructStmt *Construct) {
-  if (auto Added = Unit.Added.find(Construct->getDirectiveLoc());
-      Added != Unit.Added.end())
+  if (auto Added = Unit.Added.TrueKinds.find(Construct->getDirectiveLoc());
+      Added != Unit.Added.TrueKinds.end())
     Kind = Added->second;
   Marked Directive(Build, Kind);
   // On these, `device_type` chooses devices rather than clauses.

@@ -5,6 +5,7 @@
 #include "compiler-pass/gpu/Forks.h"
 #include "compiler-pass/gpu/Frames.h"
 #include "compiler-pass/gpu/GpuLoops.h"
+#include "compiler-pass/gpu/HostBranches.h"
 #include "compiler-pass/gpu/Levels.h"
 #include "compiler-pass/gpu/MultiplyAdds.h"
 #include "compiler-pass/passes/Addresses.h"
@@ -52,6 +53,7 @@ Function *GpuCode::clone(Function &Original) {
     Copy->setLinkage(GlobalValue::InternalLinkage);
   removeExceptionHandling(*Copy);
   stripDebugInfo(*Copy);
+  dropHostBranches(*Copy);
   formMultiplyAdds(*Copy);
   Copy->setPersonalityFn(nullptr);
   Copy->setSection("");

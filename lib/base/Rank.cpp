@@ -113,6 +113,13 @@ int64_t startTime() {
   return Start;
 }
 
+static bool namesRank(const std::string &Variable) {
+  for (const Launcher &Names : Launchers)
+    if (Variable == Names.Rank)
+      return true;
+  return Variable == "SLURM_PROCID" && slurmTask();
+}
+
 std::string expandPath(std::string_view Pattern, const Rank &Own) {
   std::string Path;
   bool HasRank = false;
@@ -123,6 +130,12 @@ std::string expandPath(std::string_view Pattern, const Rank &Own) {
       HasRank = true;
     } else if (Rest.starts_with("%p")) {
       Path += std::to_string(getpid());
+    } else if (size_t End = Rest.find('}');
+               Rest.starts_with("%q{") && End != std::string_view::npos) {
+      std::string Name(Rest.substr(3, End - 3)), Value = textIn(Name.c_str());
+      Path += Value;
+      HasRank |= !Value.empty() && namesRank(Name);
+      Used = End + 1;
     } else {
       Path += Rest.front();
       Used = Rest.starts_with("%%") ? 2 : 1;

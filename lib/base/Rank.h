@@ -33,9 +33,9 @@ int64_t startTime();
 /// The whole number in the environment's \p Variable, if it holds one.
 std::optional<uint64_t> numberInEnvironment(const char *Variable);
 
-/// Replaces %r by the rank, %p by the process id and %% by %. If the process
-/// has peers, a path with no %r gets ".RANK" at its end, unless it names a
-/// stream such as /dev/stdout.
+/// Replaces %r by the rank, %p by the process id, %q{NAME} by that environment
+/// variable and %% by %. If the process has peers, a path with no %r gets
+/// ".RANK" at its end, unless it names a stream such as /dev/stdout.
 std::string expandPath(std::string_view Pattern, const Rank &Own = ownRank());
 
 } // namespace acctwin

@@ -3,9 +3,11 @@
 #include "lib/session/Session.h"
 #include "runtime/api/Devices.h"
 #include "runtime/api/RuntimeEntry.h"
+#include "runtime/data/SharedMemory.h"
 #include "runtime/device/Context.h"
 #include "runtime/track/ReferenceCopy.h"
 
+#include <map>
 #include <thread>
 
 namespace acctwin::runtime {
@@ -31,8 +33,48 @@ int64_t queueNumber(int64_t Async) {
   return Async == acc_async_sync ? Step::NoQueue : Async;
 }
 
+namespace {
+
+/// The queues whose CUDA streams the program has. A library's work on one must
+/// follow the queue's own, so that is then done at once.
+class Streams {
+public:
+  static Streams &get() {
+    static auto &Only = *new Streams;
+    return Only;
+  }
+
+  bool has(const Environment &Device, int64_t Number) {
+    if (!Any)
+      return false;
+    std::scoped_lock Lock(Mutex);
+    return Known.contains({&Device, Number});
+  }
+
+  /// With no \p Given, the stream stays what it was: at first CUDA's default.
+  void *share(Environment &Device, int64_t Async, std::optional<void *> Given) {
+    if (Queue *Own = queueFor(Device, Async))
+      Own->wait();
+    Device.observer().shareQueue(queueNumber(Async));
+    std::scoped_lock Lock(Mutex);
+    Any = true;
+    void *&Stream = Known[{&Device, resolveAsync(Async)}];
+    return Stream = Given.value_or(Stream);
+  }
+
+private:
+  std::atomic<bool> Any = false;
+  std::mutex Mutex;
+  std::map<std::pair<const Environment *, int64_t>, void *> Known;
+};
+
+} // namespace
+
 Queue *queueFor(Environment &Device, int64_t Async) {
   Async = resolveAsync(Async);
+  // A late copy back of shared memory could undo the host's own writes.
+  if (sharesMemory() || Streams::get().has(Device, Async))
+    return nullptr;
   if (Async == acc_async_sync || keepsReferences() || options().Regions)
     return nullptr;
   return &Device.Activity[Async];
@@ -125,6 +167,15 @@ using namespace acctwin::runtime;
 
 int acc_get_default_async() { return static_cast<int>(DefaultAsync); }
 void acc_set_default_async(int Async) { setDefaultAsync(Async); }
+
+void *acc_get_cuda_stream(int Async) {
+  Environment *Device = Target(__func__).Device;
+  return Device ? Streams::get().share(*Device, Async, {}) : nullptr;
+}
+void acc_set_cuda_stream(int Async, void *Stream) {
+  if (Environment *Device = Target(__func__).Device)
+    Streams::get().share(*Device, Async, Stream);
+}
 
 int acc_async_test(int Awaited) { return Target(__func__).test(Awaited); }
 int acc_async_test_device(int Awaited, int Number) {

@@ -2,15 +2,21 @@
 #include "lib/session/Session.h"
 #include "runtime/api/Routine.h"
 #include "runtime/check/CompareCalls.h"
+#include "runtime/data/SharedMemory.h"
 #include "runtime/track/ReferenceCopy.h"
 
 using namespace acctwin;
 using namespace acctwin::runtime;
 using enum ClauseKind;
 
+/// Whether the device has, or would have, a copy of its own.
+static bool isSeparate(const Routine &Call, const void *Data) {
+  return Call.Device && !isShared(addressOf(Data));
+}
+
 static void *deviceAddress(const Routine &Call, const void *Data,
                            Exposure How) {
-  if (!Call.Device)
+  if (!isSeparate(Call, Data))
     return pointerTo(addressOf(Data));
   MappingRef Mapped = Call.Device->Table.find(addressOf(Data));
   if (!Mapped)
@@ -23,21 +29,21 @@ static void *deviceAddress(const Routine &Call, const void *Data,
 
 static void *enter(const Routine &Call, ClauseKind Kind, const void *Data,
                    size_t Size) {
-  if (Call.Device)
-    enterData(Call.action(), {{Kind, untypedSpan(Data, Size)}});
+  if (isSeparate(Call, Data))
+    enterData(Call.action(), {{Kind, Call.spanOf(Data, Size)}});
   return deviceAddress(Call, Data, Exposure::Returned);
 }
 
 static void leave(const Routine &Call, ClauseKind Kind, const void *Data,
                   size_t Size, Release How = Release::Once) {
-  if (Call.Device)
-    exitData(Call.action(), {{Kind, untypedSpan(Data, Size)}}, How);
+  if (isSeparate(Call, Data))
+    exitData(Call.action(), {{Kind, Call.spanOf(Data, Size)}}, How);
 }
 
 static void update(const Routine &Call, ClauseKind Kind, const void *Data,
                    size_t Size) {
-  if (Call.Device)
-    updateData(Call.action(), {{Kind, untypedSpan(Data, Size)}},
+  if (isSeparate(Call, Data))
+    updateData(Call.action(), {{Kind, Call.spanOf(Data, Size)}},
                IfAbsent::Fail);
 }
 
@@ -142,7 +148,7 @@ void *acc_deviceptr(const void *Data) {
 void *acc_hostptr(const void *DeviceData) {
   Routine Call(__func__);
   Address Pointer = addressOf(DeviceData);
-  if (!Call.Device)
+  if (!isSeparate(Call, DeviceData))
     return pointerTo(Pointer);
   MappingRef Mapped = Call.Device->Table.findByDevice(Pointer);
   return Mapped ? pointerTo(Mapped->toHost(Pointer)) : nullptr;
@@ -150,7 +156,7 @@ void *acc_hostptr(const void *DeviceData) {
 
 int acc_is_present(const void *Data, size_t Size) {
   Routine Call(__func__);
-  if (!Call.Device)
+  if (!isSeparate(Call, Data))
     return 1;
   MappingRef Mapped = Call.Device->Table.find(addressOf(Data));
   return Mapped && Size <= Mapped->Host.End - addressOf(Data);

@@ -9,7 +9,7 @@ using namespace acctwin::runtime;
 int acc_get_num_devices(acc_device_t Type) {
   if (Type == acc_device_none)
     return 0;
-  return countDevices(resolveDeviceType(Type));
+  return countDevices(deviceTypeBehind(Type, __func__));
 }
 
 void acc_set_device_type(acc_device_t Type) {
@@ -17,9 +17,7 @@ void acc_set_device_type(acc_device_t Type) {
   selectDevice(Type, std::nullopt, __func__);
 }
 
-acc_device_t acc_get_device_type() {
-  return resolveDeviceType(acc_device_current);
-}
+acc_device_t acc_get_device_type() { return apparentDeviceType(); }
 
 void acc_set_device_num(int Number, acc_device_t Type) {
   requireOutsideRegion(__func__);
@@ -30,15 +28,18 @@ int acc_get_device_num(acc_device_t Type) {
   return currentDeviceNumber(resolveDeviceType(Type));
 }
 
-static bool exists(int Number, acc_device_t Type) {
-  return Number >= 0 && Number < acc_get_num_devices(Type);
+/// Turns \p Type into the real one.
+static bool exists(int Number, acc_device_t &Type, const char *Caller) {
+  if (Type == acc_device_none)
+    return false;
+  Type = deviceTypeBehind(Type, Caller);
+  return Number >= 0 && Number < countDevices(Type);
 }
 
 size_t acc_get_property(int Number, acc_device_t Type,
                         acc_device_property_t Property) {
-  if (!exists(Number, Type))
+  if (!exists(Number, Type, __func__))
     return 0;
-  Type = resolveDeviceType(Type);
   if (Type == acc_device_host)
     return Property == acc_property_shared_memory_support;
   if (Property == acc_property_memory)
@@ -55,9 +56,8 @@ size_t acc_get_property(int Number, acc_device_t Type,
 
 const char *acc_get_property_string(int Number, acc_device_t Type,
                                     acc_device_property_t Property) {
-  if (!exists(Number, Type))
+  if (!exists(Number, Type, __func__))
     return nullptr;
-  Type = resolveDeviceType(Type);
   switch (Property) {
   case acc_property_name:
     return Type == acc_device_host
@@ -101,5 +101,6 @@ int acc_on_device(acc_device_t Type) {
   if (!Context::Current || Context::Current->Running == Side::Host)
     return Type == acc_device_host;
   return Type == acc_device_not_host || Type == acc_device_cpu ||
-         Type == acc_device_current || Type == acc_device_default;
+         Type == acc_device_current || Type == acc_device_default ||
+         isPlayedByStandIn(Type);
 }

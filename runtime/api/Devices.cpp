@@ -103,6 +103,7 @@ struct Choice {
   std::array<int, DeviceTypes.size()> Numbers{defaultNumber(DeviceTypes[0]),
                                               defaultNumber(DeviceTypes[1]),
                                               defaultNumber(DeviceTypes[2])};
+  acc_device_t Role = acc_device_none; ///< What the device stands in for.
 };
 thread_local Choice Chosen;
 
@@ -187,8 +188,31 @@ acc_device_t resolveDeviceType(acc_device_t Type) {
   }
 }
 
+bool hasStandIn(acc_device_t Type) {
+  return (Type == acc_device_nvidia || Type == acc_device_radeon) &&
+         !countDevices(Type);
+}
+
+acc_device_t deviceTypeBehind(acc_device_t Type, std::string_view Caller) {
+  std::optional<int64_t> AnyNumber;
+  return hasStandIn(Type) ? substitute(Type, AnyNumber, Caller)
+                          : resolveDeviceType(Type);
+}
+
+acc_device_t apparentDeviceType() {
+  return Chosen.Role == acc_device_none ? Chosen.Type : Chosen.Role;
+}
+
+static std::atomic<acc_device_t> LastRole = acc_device_none;
+
+bool isPlayedByStandIn(acc_device_t Type) {
+  return Type != acc_device_none && Type == LastRole;
+}
+
 void selectDevice(acc_device_t Type, std::optional<int64_t> Number,
                   std::string_view Caller) {
+  if (Type != acc_device_current && Type != acc_device_none)
+    LastRole = Chosen.Role = hasStandIn(Type) ? Type : acc_device_none;
   Chosen.Type = Type = substitute(Type, Number, Caller);
   if (Number && Type != acc_device_host)
     Chosen.Numbers[indexOf(Type)] = checkedNumber(Type, *Number, Caller);
@@ -196,10 +220,9 @@ void selectDevice(acc_device_t Type, std::optional<int64_t> Number,
 
 void initDevice(acc_device_t Type, std::optional<int64_t> Number,
                 std::string_view Caller) {
-  Type = substitute(Type, Number, Caller);
-  if (Type != acc_device_host)
-    deviceOf(Type, Number ? checkedNumber(Type, *Number, Caller)
-                          : currentDeviceNumber(Type));
+  // OpenACC 3.3, 2.14.1 and 3.2.7: the device becomes the current one.
+  selectDevice(Type, Number, Caller);
+  currentDevice();
 }
 
 void shutDownDevice(acc_device_t Type, std::optional<int64_t> Number,

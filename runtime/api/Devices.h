@@ -23,12 +23,24 @@ Environment *numberedDevice(int64_t Number, std::string_view Caller);
 /// is returned as it is.
 acc_device_t resolveDeviceType(acc_device_t Type);
 
+/// Whether the program has no GPU of that type, so that its default device
+/// stands in for one.
+bool hasStandIn(acc_device_t Type);
+/// As resolveDeviceType(), but gives the stand-in's type, with a warning.
+acc_device_t deviceTypeBehind(acc_device_t Type, std::string_view Caller);
+/// The current type or, where a device stands in, the one that was asked for.
+acc_device_t apparentDeviceType();
+/// Whether a stand-in for that type was the last choice of any thread. Gangs
+/// have no choice of their own.
+bool isPlayedByStandIn(acc_device_t Type);
+
 /// A negative number means the default. With no such type of device, warns and
 /// uses the default device.
 void selectDevice(acc_device_t Type, std::optional<int64_t> Number,
                   std::string_view Caller);
 
-/// With no number, these act on the current device and on every device.
+/// With no number, these act on the current device and on every device. The
+/// first also selects it.
 void initDevice(acc_device_t Type, std::optional<int64_t> Number,
                 std::string_view Caller);
 void shutDownDevice(acc_device_t Type, std::optional<int64_t> Number,

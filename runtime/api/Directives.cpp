@@ -8,6 +8,7 @@
 #include "runtime/base/Stopwatch.h"
 #include "runtime/check/Checker.h"
 #include "runtime/check/CompareCalls.h"
+#include "runtime/data/SharedMemory.h"
 #include "runtime/device/Context.h"
 #include "runtime/launch/Region.h"
 #include "runtime/site/Places.h"
@@ -98,7 +99,7 @@ void giveDeviceAddresses(const Invocation &Call, Environment *Device) {
       continue;
     Span Data = std::move(spansOf(Call, Item).front());
     Address Given = Data.Origin;
-    if (Device) {
+    if (Device && !isShared(Given)) {
       std::scoped_lock Lock(Device->Mutex);
       Given = useDevice({*Device, Call.What.place()}, Data, absence(Call.What));
     }
@@ -179,6 +180,7 @@ void startUnit(const Directive &Unit) {
   startSession();
   startTiming();
   settings();
+  shareMemory(Unit.Memory);
   setBuildDescription(Unit.Compiler, Unit.Flags);
   if (Unit.Compare != abi::CompareMode::Off)
     announceAutoCompare();

@@ -10,8 +10,11 @@ using namespace acctwin::runtime;
 
 namespace {
 
-[[noreturn]] void failMisuse(const Place &Where, const std::string &Text) {
-  failTool(fmt::format("{}: {}", Where.Function, Text));
+[[noreturn]] void failMisuse(const Routine &Call, const std::string &Text) {
+  std::string Place =
+      Call.Notice ? fmt::format("{}:{}: ", Call.Where.File, Call.Where.Line)
+                  : "";
+  failTool(fmt::format("{}{}: {}", Place, Call.Name, Text));
 }
 
 BlockRef blockHolding(const Routine &Call, const void *Data, size_t Size) {
@@ -35,7 +38,7 @@ BlockRef blockHolding(const Routine &Call, const void *Data, size_t Size) {
 /// Whether there is anything for a device to do.
 bool needsDevice(const Routine &Call, void *To, const void *From, size_t Size) {
   if (Size && (!To || !From))
-    failMisuse(Call.Where, "a pointer is null");
+    failMisuse(Call, "a pointer is null");
   if (!Call.Device)
     copyBytes(addressOf(To), addressOf(From), Size);
   return Call.Device && Size;
@@ -100,10 +103,11 @@ MappingRef presentOn(Environment &Device, const Span &Data,
 void copyBetweenDevices(const char *Name, Endpoint To, Endpoint From,
                         size_t Size, int Async) {
   requireOutsideRegion(Name);
+  const Directive *Notice = takeCallNotice(Name);
+  Place Where = Notice ? Notice->place() : Place{Name, 0, Name};
   if (!Size)
     return;
   RuntimeEntry Entered;
-  Place Where{Name, 0, Name};
   Step::current() = {Where, queueNumber(Async)};
   Environment *Receiver = numberedDevice(To.Number, Name);
   Environment *Sender = numberedDevice(From.Number, Name);
@@ -158,7 +162,7 @@ void acc_free(void *DeviceData) {
   Environment &Device = *Call.Device;
   BlockRef Storage = Device.Memory.findOwned(addressOf(DeviceData));
   if (!Storage)
-    failMisuse(Call.Where,
+    failMisuse(Call,
                fmt::format("{} is not from acc_malloc on the current device, "
                            "or is freed already",
                            DeviceData));
@@ -175,17 +179,17 @@ void acc_map_data(const void *Data, void *DeviceData, size_t Size) {
   if (!Call.Device || !Size)
     return;
   if (!Data || !DeviceData)
-    failMisuse(Call.Where, "a pointer is null");
+    failMisuse(Call, "a pointer is null");
   Span Host = untypedSpan(Data, Size);
   auto Made = std::make_shared<Mapping>(Mapping{
       Host.Host, Host.Origin, addressOf(DeviceData),
       blockHolding(Call, DeviceData, Size), Call.Where, Lifetime::Adopted});
   if (MappingRef Present = Call.Device->Table.findOverlap(Host.Host))
-    failMisuse(Call.Where, fmt::format("{} is already present, from {}:{}",
-                                       Present->quote(), Present->MappedAt.File,
-                                       Present->MappedAt.Line));
+    failMisuse(Call, fmt::format("{} is already present, from {}:{}",
+                                 Present->quote(), Present->MappedAt.File,
+                                 Present->MappedAt.Line));
   if (!Call.Device->Table.insert(Made))
-    failMisuse(Call.Where,
+    failMisuse(Call,
                fmt::format("the device memory at {} is mapped to other data",
                            DeviceData));
   Call.Device->observer().mapped(*Made, Contents::Adopted);
@@ -198,11 +202,9 @@ void acc_unmap_data(const void *Data) {
   MappingRef Mapped = Call.Device->Table.find(addressOf(Data));
   if (!Mapped || Mapped->Lives != Lifetime::Adopted ||
       Mapped->Host.Begin != addressOf(Data))
-    failMisuse(Call.Where,
-               fmt::format("{} was not mapped by acc_map_data", Data));
+    failMisuse(Call, fmt::format("{} was not mapped by acc_map_data", Data));
   if (Mapped->StructuredCount)
-    failMisuse(Call.Where,
-               Mapped->quote() + " is still held by a data construct");
+    failMisuse(Call, Mapped->quote() + " is still held by a data construct");
   Call.Device->unmap(*Mapped);
 }
 

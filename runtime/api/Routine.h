@@ -9,12 +9,17 @@
 
 namespace acctwin::runtime {
 
+/// What the compiler said of this thread's call of \p Routine; null if nothing.
+const Directive *takeCallNotice(std::string_view Routine);
+
 /// One call of a routine, which holds the current device's lock.
 class Routine {
 public:
-  /// \p Name must live for ever. It stands for the file in messages.
+  /// \p Name must live for ever. It stands for the file in messages, unless the
+  /// compiler gave the call's place.
   explicit Routine(const char *Name, int Async = acc_async_sync)
-      : Where{Name, 0, Name} {
+      : Name(Name), Notice(takeCallNotice(Name)),
+        Where(Notice ? Notice->place() : Place{Name, 0, Name}) {
     requireOutsideRegion(Name);
     Device = currentDevice();
     if (!Device)
@@ -26,6 +31,11 @@ public:
 
   DataAction action() const { return {*Device, Where, On}; }
 
+  /// The host's data, with the name that the call gave it.
+  Span spanOf(const void *Data, size_t Size) const;
+
+  const char *Name;
+  const Directive *Notice;
   Place Where;
   Environment *Device = nullptr; ///< Null if the host is the current device.
   Queue *On = nullptr;

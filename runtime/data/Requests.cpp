@@ -1,5 +1,11 @@
 // Reads the data clauses of a directive.
 #include "runtime/data/Requests.h"
+#include "runtime/base/Poison.h"
+#include "runtime/data/SharedMemory.h"
+
+#include <cerrno>
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace acctwin::runtime {
 
@@ -62,6 +68,31 @@ static Address attachedPointer(const Invocation &Call, const Clause &Item) {
   return spansOf(Call, Item).back().Host.Begin;
 }
 
+static bool isInAddressSpace(Address Pointer) {
+  int Errno = errno;
+  bool Exists =
+      msync(pointerTo(Pointer - (Pointer % getpagesize())), 1, MS_ASYNC) == 0;
+  errno = Errno;
+  return Exists;
+}
+
+/// Clauses move no shared memory. Outside the heap, those of a region still say
+/// how much of it the launch must borrow.
+static void leaveShared(const Directive &What, std::vector<Request> &Requests) {
+  std::erase_if(Requests, [&](Request &Asked) {
+    Address Begin = Asked.Data.Host.Begin;
+    if (!isShared(Begin))
+      return false;
+    if (!abi::isCompute(What.Kind) || !allocationAt(Begin).empty()) {
+      // A Fortran descriptor that is mapped still needs its bounds.
+      Asked.Data.Host = {};
+      return !Asked.Data.DescriptorSize;
+    }
+    Asked.Kind = needsNoCopy(Begin) ? ClauseKind::CopyIn : ClauseKind::Copy;
+    return Asked.Data.Host.empty();
+  });
+}
+
 std::vector<Request> requestsOf(const Environment &Device,
                                 const Invocation &Call) {
   using enum ClauseKind;
@@ -74,10 +105,18 @@ std::vector<Request> requestsOf(const Environment &Device,
       Result.push_back({Item.Kind, std::move(Pointer)});
     } else if (abi::isMapping(Item.Kind) || Item.Kind == Delete ||
                Item.Kind == ToHost || Item.Kind == ToDevice) {
-      for (Span &Data : resolveSpans(Device, Call, Item))
+      std::vector<Span> Spans = resolveSpans(Device, Call, Item);
+      // `create` reads nothing, so it may come before a table has its rows.
+      if (Item.Kind == Create && Spans.size() > 1)
+        std::erase_if(Spans, [](const Span &Data) {
+          return !Data.IsRowTable && !isInAddressSpace(Data.Host.Begin);
+        });
+      for (Span &Data : Spans)
         Result.push_back({Item.Kind, std::move(Data), Item.Given});
     }
   }
+  if (sharesMemory() && Call.What.Kind != DirectiveKind::Compare)
+    leaveShared(Call.What, Result);
   return Result;
 }
 

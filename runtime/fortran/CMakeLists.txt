@@ -6,6 +6,7 @@ foreach(file mpi.mod acctwin-mpi-routines.inc)
   configure_file(mpi/${file} ${modules}/mpi/module/${file} COPYONLY)
 endforeach()
 configure_file(mpi/openmpi-mpif.inc ${modules}/mpi/openmpi/mpif.h COPYONLY)
+configure_file(openacc_lib.inc ${modules}/openacc_lib.h COPYONLY)
 set(compare ${PROJECT_SOURCE_DIR}/include/acctwin_compare.F90)
 set(openacc ${CMAKE_CURRENT_SOURCE_DIR}/openacc.f90)
 add_custom_command(
@@ -16,6 +17,16 @@ add_custom_command(
   DEPENDS ${compare} ${openacc}
   VERBATIM)
 
-add_library(acctwin-fortran-modules STATIC Routines.c acctwin_compare.o)
+# In a folder of its own, which comes last, as many programs have their own.
+set(nvtx ${CMAKE_CURRENT_SOURCE_DIR}/nvtx.f90)
+add_custom_command(
+  OUTPUT nvtx.o
+  BYPRODUCTS ${modules}/nvtx/nvtx.mod
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${modules}/nvtx
+  COMMAND ${ACCTWIN_FLANG} -w -fPIC -module-dir ${modules}/nvtx -c ${nvtx} -o nvtx.o
+  DEPENDS ${nvtx}
+  VERBATIM)
+
+add_library(acctwin-fortran-modules STATIC Routines.c acctwin_compare.o nvtx.o)
 set_target_properties(acctwin-fortran-modules PROPERTIES OUTPUT_NAME acctwin-fortran)
 target_include_directories(acctwin-fortran-modules SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

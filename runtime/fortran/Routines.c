@@ -44,6 +44,27 @@ static size_t sizeOf(Descriptor Data, Descriptor Bytes) {
   return Size;
 }
 
+/// What a c_ptr or c_devptr holds, or else the address of a device array.
+static void *deviceAddressIn(Descriptor Given) {
+  int IsHandle =
+      Given->rank == 0 && Given->elem_len == sizeof(void *) &&
+      (Given->type == CFI_type_struct || Given->type == CFI_type_cptr);
+  return IsHandle ? *(void **)Given->base_addr : Given->base_addr;
+}
+
+void __acctwin_fortran_to_devptr(void **To, void *const *From) { *To = *From; }
+void __acctwin_fortran_from_devptr(void **To, void *const *From) {
+  *To = *From;
+}
+
+void __acctwin_fortran_free(Descriptor Device) {
+  acc_free(deviceAddressIn(Device));
+}
+
+void *__acctwin_fortran_hostptr(Descriptor Device) {
+  return acc_hostptr(deviceAddressIn(Device));
+}
+
 // Where an asynchronous routine has two arguments, the second is the queue.
 #define DATA_ROUTINE(Name)                                                     \
   void __acctwin_fortran_##Name(Descriptor Data, Descriptor Bytes) {           \
@@ -77,42 +98,48 @@ void *__acctwin_fortran_malloc(Descriptor Bytes) {
   return acc_malloc(integerIn(Bytes));
 }
 
-void __acctwin_fortran_map_data(Descriptor Data, void *Device,
+void __acctwin_fortran_map_data(Descriptor Data, Descriptor Device,
                                 Descriptor Bytes) {
-  acc_map_data(startOf(Data), Device, sizeOf(Data, Bytes));
+  acc_map_data(startOf(Data), deviceAddressIn(Device), sizeOf(Data, Bytes));
 }
 
 void __acctwin_fortran_unmap_data(Descriptor Data) {
   acc_unmap_data(startOf(Data));
 }
 
-void __acctwin_fortran_memcpy_to_device(void *To, Descriptor From,
+void __acctwin_fortran_memcpy_to_device(Descriptor To, Descriptor From,
                                         Descriptor Bytes) {
-  acc_memcpy_to_device(To, From->base_addr, integerIn(Bytes));
+  acc_memcpy_to_device(deviceAddressIn(To), From->base_addr, integerIn(Bytes));
 }
 
-void __acctwin_fortran_memcpy_to_device_async(void *To, Descriptor From,
+void __acctwin_fortran_memcpy_to_device_async(Descriptor To, Descriptor From,
                                               Descriptor Bytes, int Async) {
-  acc_memcpy_to_device_async(To, From->base_addr, integerIn(Bytes), Async);
+  acc_memcpy_to_device_async(deviceAddressIn(To), From->base_addr,
+                             integerIn(Bytes), Async);
 }
 
-void __acctwin_fortran_memcpy_from_device(Descriptor To, void *From,
+void __acctwin_fortran_memcpy_from_device(Descriptor To, Descriptor From,
                                           Descriptor Bytes) {
-  acc_memcpy_from_device(To->base_addr, From, integerIn(Bytes));
+  acc_memcpy_from_device(To->base_addr, deviceAddressIn(From),
+                         integerIn(Bytes));
 }
 
-void __acctwin_fortran_memcpy_from_device_async(Descriptor To, void *From,
+void __acctwin_fortran_memcpy_from_device_async(Descriptor To, Descriptor From,
                                                 Descriptor Bytes, int Async) {
-  acc_memcpy_from_device_async(To->base_addr, From, integerIn(Bytes), Async);
+  acc_memcpy_from_device_async(To->base_addr, deviceAddressIn(From),
+                               integerIn(Bytes), Async);
 }
 
-void __acctwin_fortran_memcpy_device(void *To, void *From, Descriptor Bytes) {
-  acc_memcpy_device(To, From, integerIn(Bytes));
+void __acctwin_fortran_memcpy_device(Descriptor To, Descriptor From,
+                                     Descriptor Bytes) {
+  acc_memcpy_device(deviceAddressIn(To), deviceAddressIn(From),
+                    integerIn(Bytes));
 }
 
-void __acctwin_fortran_memcpy_device_async(void *To, void *From,
+void __acctwin_fortran_memcpy_device_async(Descriptor To, Descriptor From,
                                            Descriptor Bytes, int Async) {
-  acc_memcpy_device_async(To, From, integerIn(Bytes), Async);
+  acc_memcpy_device_async(deviceAddressIn(To), deviceAddressIn(From),
+                          integerIn(Bytes), Async);
 }
 
 void __acctwin_fortran_memcpy_d2d(Descriptor To, Descriptor From,

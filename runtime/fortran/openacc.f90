@@ -3,10 +3,10 @@
 ! Most are those of <openacc.h>. One that takes data, or a size of any integer
 ! kind, gets descriptors, which Routines.c reads.
 module openacc
-  use, intrinsic :: iso_c_binding, only: c_char, c_int, c_int64_t, c_ptr, c_size_t
+  use, intrinsic :: iso_c_binding, only: c_char, c_int, c_int64_t, c_intptr_t, c_ptr, c_size_t
   use acctwin_compare, only: pcast_compare, pgi_compare
   implicit none
-  private :: c_char, c_int, c_int64_t, c_ptr, c_size_t
+  private :: c_char, c_int, c_int64_t, c_intptr_t, c_ptr, c_size_t
 
   integer, parameter :: openacc_version = 202211
   integer, parameter :: acc_device_kind = c_int, acc_handle_kind = c_int
@@ -24,6 +24,25 @@ module openacc
 
   integer(acc_handle_kind), parameter :: &
     acc_async_noval = -1, acc_async_sync = -2, acc_async_default = -3
+
+  ! NVIDIA's type for a device address. It and c_ptr may be assigned to each
+  ! other, and a routine that takes a device address takes either.
+  type, bind(c) :: c_devptr
+    type(c_ptr) :: cptr
+  end type
+  interface assignment(=)
+    pure subroutine to_devptr(to, from) bind(c, name='__acctwin_fortran_to_devptr')
+      import
+      type(c_devptr), intent(out) :: to
+      type(c_ptr), intent(in) :: from
+    end subroutine
+    pure subroutine from_devptr(to, from) bind(c, name='__acctwin_fortran_from_devptr')
+      import
+      type(c_ptr), intent(out) :: to
+      type(c_devptr), intent(in) :: from
+    end subroutine
+  end interface
+  private :: to_devptr, from_devptr
 
   abstract interface
     subroutine on_type(dev_type) bind(c)
@@ -206,7 +225,7 @@ module openacc
     subroutine acc_map_data(data_arg, data_dev, bytes) bind(c, name='__acctwin_fortran_map_data')
       import
       type(*) :: data_arg(..)
-      type(c_ptr), value :: data_dev
+      type(*) :: data_dev(..)
       integer, optional, intent(in) :: bytes(..)
       !dir$ ignore_tkr(k) bytes
     end subroutine
@@ -215,18 +234,18 @@ module openacc
       integer, intent(in) :: bytes(..)
       !dir$ ignore_tkr(k) bytes
     end function
-    subroutine acc_free(data_dev) bind(c)
+    subroutine acc_free(data_dev) bind(c, name='__acctwin_fortran_free')
       import
-      type(c_ptr), value :: data_dev
+      type(*) :: data_dev(..)
     end subroutine
-    type(c_ptr) function acc_hostptr(data_dev) bind(c)
+    type(c_ptr) function acc_hostptr(data_dev) bind(c, name='__acctwin_fortran_hostptr')
       import
-      type(c_ptr), value :: data_dev
+      type(*) :: data_dev(..)
     end function
     subroutine acc_memcpy_to_device(data_dev_dest, data_host_src, bytes) &
       bind(c, name='__acctwin_fortran_memcpy_to_device')
       import
-      type(c_ptr), value :: data_dev_dest
+      type(*) :: data_dev_dest(..)
       type(*) :: data_host_src(..)
       integer, intent(in) :: bytes(..)
       !dir$ ignore_tkr(k) bytes
@@ -235,14 +254,14 @@ module openacc
       bind(c, name='__acctwin_fortran_memcpy_from_device')
       import
       type(*) :: data_host_dest(..)
-      type(c_ptr), value :: data_dev_src
+      type(*) :: data_dev_src(..)
       integer, intent(in) :: bytes(..)
       !dir$ ignore_tkr(k) bytes
     end subroutine
     subroutine acc_memcpy_device(data_dev_dest, data_dev_src, bytes) &
       bind(c, name='__acctwin_fortran_memcpy_device')
       import
-      type(c_ptr), value :: data_dev_dest, data_dev_src
+      type(*) :: data_dev_dest(..), data_dev_src(..)
       integer, intent(in) :: bytes(..)
       !dir$ ignore_tkr(k) bytes
     end subroutine
@@ -257,7 +276,7 @@ module openacc
     subroutine acc_memcpy_to_device_async(data_dev_dest, data_host_src, bytes, async_arg) &
       bind(c, name='__acctwin_fortran_memcpy_to_device_async')
       import
-      type(c_ptr), value :: data_dev_dest
+      type(*) :: data_dev_dest(..)
       type(*) :: data_host_src(..)
       integer, intent(in) :: bytes(..)
       !dir$ ignore_tkr(k) bytes
@@ -267,7 +286,7 @@ module openacc
       bind(c, name='__acctwin_fortran_memcpy_from_device_async')
       import
       type(*) :: data_host_dest(..)
-      type(c_ptr), value :: data_dev_src
+      type(*) :: data_dev_src(..)
       integer, intent(in) :: bytes(..)
       !dir$ ignore_tkr(k) bytes
       integer(c_int), value :: async_arg
@@ -275,7 +294,7 @@ module openacc
     subroutine acc_memcpy_device_async(data_dev_dest, data_dev_src, bytes, async_arg) &
       bind(c, name='__acctwin_fortran_memcpy_device_async')
       import
-      type(c_ptr), value :: data_dev_dest, data_dev_src
+      type(*) :: data_dev_dest(..), data_dev_src(..)
       integer, intent(in) :: bytes(..)
       !dir$ ignore_tkr(k) bytes
       integer(c_int), value :: async_arg
@@ -287,6 +306,37 @@ module openacc
       integer, intent(in) :: bytes(..)
       !dir$ ignore_tkr(k) bytes
       integer(c_int), value :: dev_num_dest, dev_num_src, async_arg
+    end subroutine
+  end interface
+
+  ! NVIDIA's additions.
+  procedure(on_type), bind(c) :: acc_set_device
+  procedure(current), bind(c) :: acc_get_device
+  procedure(on_all), bind(c) :: acc_clear_freelists, acc_present_dump
+  interface acc_updatein
+    procedure acc_update_device
+  end interface
+  interface acc_updateout
+    procedure acc_update_self
+  end interface
+  interface acc_update_host
+    procedure acc_update_self
+  end interface
+  interface
+    integer(c_size_t) function acc_get_memory() bind(c)
+      import
+    end function
+    integer(c_size_t) function acc_get_free_memory() bind(c)
+      import
+    end function
+    integer(c_intptr_t) function acc_get_cuda_stream(async_arg) bind(c)
+      import
+      integer(c_int), value :: async_arg
+    end function
+    subroutine acc_set_cuda_stream(async_arg, stream) bind(c)
+      import
+      integer(c_int), value :: async_arg
+      integer(c_intptr_t), value :: stream
     end subroutine
   end interface
 

@@ -2,6 +2,7 @@
 #include "runtime/launch/Bindings.h"
 #include "runtime/base/Poison.h"
 #include "runtime/data/NotPresent.h"
+#include "runtime/data/SharedMemory.h"
 
 #include <algorithm>
 
@@ -39,14 +40,17 @@ struct Need {
 
 class Binder {
 public:
-  Binder(const abi::Site &Site, const Invocation &Call, DataScope &Scope)
-      : Site(Site), Call(Call), Scope(Scope), Device(Scope.Action.Device) {}
+  Binder(const abi::Site &Site, const Invocation &Call, DataScope &Scope,
+         Migration &Shared)
+      : Site(Site), Call(Call), Scope(Scope), Shared(Shared),
+        Device(Scope.Action.Device) {}
 
   BoundUses bind();
 
 private:
   void listNeeds();
   Range boundsOf(size_t Index, Address Pointer);
+  Range reachOf(size_t Index, Address Pointer);
   Span spanOf(const Need &Wanted) const;
   const Request *clauseFor(const Need &Wanted) const;
   MappingRef findVariable(const Need &Wanted) const;
@@ -63,6 +67,7 @@ private:
   const abi::Site &Site;
   const Invocation &Call;
   DataScope &Scope;
+  Migration &Shared;
   Environment &Device;
   std::vector<Request> Named; ///< The region's own clauses, less rows.
   std::vector<Need> Needs;
@@ -90,6 +95,20 @@ Range Binder::boundsOf(size_t Index, Address Pointer) {
   return {Pointer + Bounds[2 * Index], Pointer + Bounds[2 * Index + 1]};
 }
 
+/// A pointer into managed memory may reach every element of its allocation.
+Range Binder::reachOf(size_t Index, Address Pointer) {
+  Range Bounds = boundsOf(Index, Pointer);
+  Range Whole = sharesMemory() ? allocationAt(Pointer) : Range();
+  if (Whole.empty())
+    return Bounds;
+  uint64_t Size = Call.What.Uses[Index]->Type->size();
+  Whole = {Pointer - ((Pointer - Whole.Begin) / Size * Size),
+           Pointer + ((Whole.End - Pointer) / Size * Size)};
+  // A routine may come to the rest through a global.
+  return Site.TwinIsClosed && Bounds.overlaps(Whole) ? Bounds.intersect(Whole)
+                                                     : Whole;
+}
+
 void Binder::listNeeds() {
   Result.Bindings.reserve(Call.What.Uses.size());
   Needs.reserve(Call.What.Uses.size());
@@ -105,7 +124,7 @@ void Binder::listNeeds() {
     Address Value =
         Result.Bindings.emplace_back(bindToHost(Call, *Use, Pass)).Value;
     if (Pass == Passing::Pointer)
-      Needs.push_back({Index, Use, true, Value, boundsOf(Index, Value)});
+      Needs.push_back({Index, Use, true, Value, reachOf(Index, Value)});
     else if (Pass == Passing::Shared)
       Needs.push_back({Index, Use, false, Value, variableOf(Call, *Use).Host});
   }
@@ -219,7 +238,7 @@ bool Binder::wantsCopy(const Need &Wanted) const {
   const Clause &Use = *Wanted.Use;
   if (Call.What.has(ClauseKind::DefaultPresent) &&
       (Wanted.IsPointer || Use.Category == abi::Category::Aggregate) &&
-      !needsNoCopy(Wanted.Origin))
+      !needsNoCopy(Wanted.Origin) && !isShared(Wanted.Host.Begin))
     failAbsent(spanOf(Wanted), Call.What.place());
   return !Wanted.IsPointer || !unpoison(Wanted.Origin);
 }
@@ -250,12 +269,17 @@ bool Binder::mayWrite(const Need &Wanted) const {
 }
 
 void Binder::makeCopies() {
+  if (sharesMemory())
+    for (const Need &Wanted : Needs)
+      if (!Wanted.Host.empty() && !findDeviceMemory(Wanted))
+        Shared.follow(spanOf(Wanted));
   std::vector<Request> Copies;
   for (const Need &Wanted : Needs)
     if (wantsCopy(Wanted))
       Copies.push_back(
           {mayWrite(Wanted) ? ClauseKind::Copy : ClauseKind::CopyIn,
            spanOf(Wanted)});
+  std::ranges::move(Shared.takeCopies(), std::back_inserter(Copies));
   if (Copies.empty())
     return;
   mergeOverlaps(Copies);
@@ -264,6 +288,7 @@ void Binder::makeCopies() {
   for (const Request &Copy : Copies)
     Starts.push_back(Copy.Data.Host.Begin);
   Scope.enter(std::move(Copies));
+  Shared.attachPointers();
   Result.MadeCopies = true;
   for (Address Start : Starts)
     if (MappingRef Made = Device.Table.find(Start);
@@ -323,8 +348,8 @@ BoundUses Binder::bind() {
 } // namespace
 
 BoundUses bindOnDevice(const abi::Site &Site, const Invocation &Call,
-                       DataScope &Scope) {
-  return Binder(Site, Call, Scope).bind();
+                       DataScope &Scope, Migration &Shared) {
+  return Binder(Site, Call, Scope, Shared).bind();
 }
 
 std::vector<Binding> bindOnHost(const Invocation &Call) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/launch/Launch.h"
+#include "runtime/launch/Migration.h"
 #include "runtime/launch/Patchwork.h"
 
 namespace acctwin::runtime {
@@ -17,7 +18,7 @@ struct BoundUses {
 /// Enters the region's data clauses in \p Scope, then the copies that its uses
 /// imply. The caller holds the device's lock.
 BoundUses bindOnDevice(const abi::Site &Site, const Invocation &Call,
-                       DataScope &Scope);
+                       DataScope &Scope, Migration &Shared);
 
 /// For a region that runs on the host's own memory.
 std::vector<Binding> bindOnHost(const Invocation &Call);

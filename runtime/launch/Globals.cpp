@@ -2,6 +2,7 @@
 #include "runtime/launch/Globals.h"
 #include "runtime/base/Poison.h"
 #include "runtime/base/Runs.h"
+#include "runtime/launch/Migration.h"
 
 #include <algorithm>
 
@@ -46,10 +47,13 @@ const Global &Globals::find(Environment &Device, const Directive &Variable,
                             Range Host) {
   std::scoped_lock Lock(Mutex);
   auto Known = ByHost.find(Host.Begin);
-  if (Known == ByHost.end())
-    Known =
-        ByHost.emplace(Host.Begin, makeGlobal(Device, Variable, Host)).first;
-  return Known->second;
+  if (Known != ByHost.end())
+    return Known->second;
+  if (Shared)
+    Shared->borrowFrom(
+        {Host, Host.Begin, 0, labelOfGlobal(Variable.Clauses.at(0))});
+  return ByHost.emplace(Host.Begin, makeGlobal(Device, Variable, Host))
+      .first->second;
 }
 
 std::vector<const Global *> Globals::all() const {

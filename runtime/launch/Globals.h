@@ -5,6 +5,8 @@
 
 namespace acctwin::runtime {
 
+class Migration;
+
 struct Global {
   std::string_view Name;
   Address Value = 0; ///< Its address, as the kernel sees it.
@@ -26,6 +28,9 @@ public:
   std::vector<const Global *> all() const;
   /// Gives the host what the kernel changed in temporary copies.
   void copyBack(Environment &Device);
+
+  /// If set, lends the launch the shared memory that a global points to.
+  Migration *Shared = nullptr;
 
 private:
   mutable std::recursive_mutex Mutex; ///< A fault may come while it is held.

@@ -1,6 +1,7 @@
 // Chooses how a launch runs, and does what comes before and after it.
 #include "runtime/launch/Region.h"
 #include "lib/session/Session.h"
+#include "runtime/data/SharedMemory.h"
 #include "runtime/launch/Bindings.h"
 
 #include <utility>
@@ -26,16 +27,19 @@ void runOnDevice(const abi::Site &Site, const Invocation &Call,
   if (!std::exchange(Device.HasLaunched, true))
     setDeviceName(Device.Hardware->name());
   DataScope Scope(Action);
-  BoundUses Bound = bindOnDevice(Site, Call, Scope);
+  Migration Shared(Scope, Call.What.WritesElsewhere);
+  BoundUses Bound = bindOnDevice(Site, Call, Scope, Shared);
   auto Region = std::make_shared<Launch>(
       Site, Call, &Device, std::move(Bound.Bindings), ++Call.What.Launches);
+  if (sharesMemory())
+    Region->UsedGlobals.Shared = &Shared;
 
   if (Checker.run(*Region, Call)) {
     Region->UsedGlobals.copyBack(Device);
   } else {
     orderUses(*Region, Action.On);
     // A thread that found an implicit copy present would miss its own results.
-    if (!Action.On && !Bound.MadeCopies)
+    if (!Action.On && !Bound.MadeCopies && !sharesMemory())
       Lock.unlock();
     submit(Action.On, [Region] {
       Region->runKernel();
@@ -46,7 +50,7 @@ void runOnDevice(const abi::Site &Site, const Invocation &Call,
   }
   for (const Patchwork &Variable : Bound.Patchworks)
     Variable.scatter(Action);
-  Scope.leave();
+  Shared.leave();
 }
 
 void runOnHost(const abi::Site &Site, const Invocation &Call,

@@ -118,6 +118,7 @@ static std::unique_ptr<Directive> parseDirective(const char *Description) {
   Result->Source = read(Object, key::Source);
   rememberSource(Result->place(), Result->Source);
   Result->Compare = read(Object, key::Compare, abi::CompareMode::Off);
+  Result->Memory = read(Object, key::Memory, abi::MemoryMode::Separate);
   Result->Compiler = read(Object, key::Compiler);
   Result->Flags = read(Object, key::Flags);
   if (auto Clauses = Object.find(key::Clauses.Spelling);

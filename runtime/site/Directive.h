@@ -78,6 +78,7 @@ struct Directive {
 
   std::string Compiler;
   std::string Flags;
+  abi::MemoryMode Memory = abi::MemoryMode::Separate;
 
   std::vector<const Clause *> Uses;
   uint32_t Ordinal = 0;

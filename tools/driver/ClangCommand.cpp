@@ -2,6 +2,7 @@
 // first wherever they can, so that the user's override them.
 #include "tools/driver/ClangCommand.h"
 #include "acctwin/abi/Keys.h"
+#include "acctwin/abi/Managed.h"
 #include "clang/Config/config.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -76,6 +77,10 @@ void addPluginSettings(Arguments &Out, const Request &Asked) {
   if (!Chosen.Gpus.empty())
     Set(key::Gpus,
         join(map_range(Chosen.Gpus, std::mem_fn(&GpuChoice::Name)), ","));
+  if (Chosen.memory() != abi::MemoryMode::Separate)
+    Set(key::Memory, abi::spell(Chosen.memory()));
+  if (Chosen.Stdpar)
+    Set(key::Stdpar, "on");
   if (Chosen.LoopInfo)
     Set(key::Info, "on");
   if (std::string Flags = provenance(Asked); !Flags.empty())
@@ -118,6 +123,7 @@ void addCompileFlags(Arguments &Out, const Request &Asked,
   // Named here, /usr/include would come before the C++ library's wrappers.
   if (Prefix != "/usr")
     add(Out, {"-isystem", Prefix + "/include"});
+  add(Out, {"-idirafter", Prefix + "/include/nvtx"});
   std::string Plugin = Prefix + "/lib/acctwin-plugin.so";
   add(Out, {"-fplugin=" + Plugin, "-fpass-plugin=" + Plugin});
   addPluginSettings(Out, Asked);
@@ -169,6 +175,14 @@ void addNeededLibrary(Arguments &Out, const std::string &Library) {
   addForLinker(Out, {"--push-state", "--no-as-needed", Library, "--pop-state"});
 }
 
+/// NVIDIA's compilers always link these, and programs use omp_get_wtime as a
+/// stopwatch.
+void addOpenMPRoutines(Arguments &Out) {
+  constexpr char Library[] = ACCTWIN_LLVM_BIN "/../lib/libomp.so";
+  if (sys::fs::exists(Library))
+    addForLinker(Out, {"--push-state", "--as-needed", Library, "--pop-state"});
+}
+
 /// Puts the GPU linker between Clang and the linker that it would have run.
 void addGpuLinker(Arguments &Out, const Request &Asked,
                   const std::string &Libraries) {
@@ -218,12 +232,20 @@ Expected<Arguments> buildClangArguments(const Request &Asked,
     addForLinker(Out, {"-rpath", Libraries});
   }
   append_range(Out, Asked.Forwarded);
+  // Last, so that the user's own NVTX wins.
+  if (Asked.RunsFlang && Asked.Inputs.Fortran)
+    Out.push_back(("-I" + Prefix + "/include/flang/nvtx").str());
   if (Asked.Links) {
     Out.push_back("-L" + Libraries);
     if (!Asked.Chosen.Gpus.empty())
       addGpuLinker(Out, Asked, Libraries);
     if (Asked.RunsFlang)
       Out.emplace_back("-lacctwin-fortran");
+    if (Asked.Chosen.memory() != abi::MemoryMode::Separate)
+      for (const char *Name : abi::ManagedAllocators)
+        addForLinker(Out, {std::string("--wrap=") + Name});
+    if (Asked.DefaultLibraries)
+      addOpenMPRoutines(Out);
     // Last, so that the user's own maths library wins.
     if (Asked.DefaultLibraries)
       addNeededLibrary(Out, "-lm");

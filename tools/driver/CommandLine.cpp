@@ -3,6 +3,7 @@
 #include "tools/driver/CommandLine.h"
 #include "tools/driver/OwnFlags.h"
 #include "tools/driver/VendorFlags.h"
+#include "tools/driver/VendorSpellings.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -83,15 +84,20 @@ public:
         return IsOwn.takeError();
       if (*IsOwn)
         ++Next;
-      else if (Kind == Personality::Fortran &&
-               translateFortranFlag(Words[Next], Result.Forwarded))
-        Next += StringRef(Words[Next]) == "-module" ? forwardValue() : 1;
+      else if (unsigned Respelt = readRespeltFlag())
+        Next += Respelt;
       else if (unsigned Taken =
                    readVendorFlag(Words.drop_front(Next), Result.Chosen))
         Next += Taken;
       else
         readClangArgument();
     }
+    if (Result.Chosen.ToleratesUnknown)
+      dropUnknownFlags();
+    if (Result.Chosen.Stdpar && Result.Inputs.Cxx)
+      Result.Chosen.Ignored.emplace_back(
+          "under -stdpar, C++'s parallel algorithms still run on the host, "
+          "unchecked");
     Result.RunsFlang = Kind == Personality::Fortran;
     Result.Links = Result.Inputs.Linkable && !StopsEarly;
     Result.WarningsAreErrors |= PedanticErrors;
@@ -99,12 +105,40 @@ public:
   }
 
 private:
-  /// Returns how many words the next flag has, with its value if there is one.
-  unsigned forwardValue() {
-    if (Next + 1 == Words.size())
-      return 1;
-    Result.Forwarded.emplace_back(Words[Next + 1]);
-    return 2;
+  /// Returns how many words it took.
+  unsigned readRespeltFlag() {
+    std::vector<std::string> Ours;
+    unsigned Taken = respellVendorFlag(Kind, Words.drop_front(Next), Ours);
+    SmallVector<const char *> Views;
+    for (const std::string &Each : Ours)
+      Views.push_back(Each.c_str());
+    opt::InputArgList Respelt(Views.begin(), Views.end());
+    for (unsigned Index = 0; Index < Views.size();)
+      if (std::unique_ptr<opt::Arg> Argument = parse(Respelt, Index)) {
+        note(*Argument);
+        if (affectsResults(*Argument))
+          Result.NumericFlags.push_back(Argument->getAsString(Respelt));
+      }
+    append_range(Result.Forwarded, Ours);
+    return Taken;
+  }
+
+  std::unique_ptr<opt::Arg> parse(const opt::ArgList &From,
+                                  unsigned &Index) const {
+    return clang::getDriverOptTable().ParseOneArg(
+        From, Index,
+        opt::Visibility(Kind == Personality::Fortran ? FlangOption
+                                                     : ClangOption));
+  }
+
+  /// Does what -noswitcherror asks.
+  void dropUnknownFlags() {
+    for (size_t Index : reverse(Unknown)) {
+      Result.Chosen.Ignored.push_back("ignoring '" + Result.Forwarded[Index] +
+                                      "': it is unknown");
+      Result.Forwarded.erase(Result.Forwarded.begin() +
+                             static_cast<ptrdiff_t>(Index));
+    }
   }
 
   void readClangArgument() {
@@ -114,10 +148,7 @@ private:
       return;
     }
     unsigned First = Next;
-    std::unique_ptr<opt::Arg> Argument = clang::getDriverOptTable().ParseOneArg(
-        List, Next,
-        opt::Visibility(Kind == Personality::Fortran ? FlangOption
-                                                     : ClangOption));
+    std::unique_ptr<opt::Arg> Argument = parse(List, Next);
     if (Argument)
       note(*Argument);
     if (!Argument || Argument->getOption().matches(OPT__DASH_DASH)) {
@@ -126,6 +157,8 @@ private:
       return;
     }
     ArrayRef<const char *> Spelt = Words.slice(First, Next - First);
+    if (Argument->getOption().matches(OPT_UNKNOWN))
+      Unknown.push_back(Result.Forwarded.size());
     append_range(Result.Forwarded, Spelt);
     if (affectsResults(*Argument))
       append_range(Result.NumericFlags, Spelt);
@@ -202,6 +235,8 @@ private:
   StringRef Language = "none";
   bool StopsEarly = false;
   bool PedanticErrors = false;
+  /// The places in Result.Forwarded of flags that the compiler does not know.
+  std::vector<size_t> Unknown;
   Request Result;
 };
 

@@ -104,7 +104,8 @@ void printOwnFlags(raw_ostream &Out) {
            "Add images for GPUs, such as sm_90, gfx90a, native or fibers");
   PrintRow("--keep-gpu-files=<dir>", "Leave each image's IR and PTX there");
   PrintRow("-Minfo", "Say how each loop was scheduled, and why");
-  Out << "NVIDIA's -acc, -gpu=, -ta=, -Mpcast, -mp and -fast work too.\n";
+  Out << "NVIDIA's -acc, -gpu=, -ta=, -stdpar, -Mpcast, -mp and the rest work "
+         "too.\n";
 }
 
 } // namespace acctwin::driver

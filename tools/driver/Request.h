@@ -1,5 +1,6 @@
 // What one command line asks of a compiler driver.
 #pragma once
+#include "acctwin/abi/Vocabulary.h"
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,11 @@ struct Settings {
   bool LoopInfo = false;
   bool OpenMP = false;
   bool Fast = false;
+  bool Stdpar = false;
+  /// Empty leaves the choice to Stdpar.
+  std::optional<abi::MemoryMode> Memory;
+  /// Flags that the compiler does not know are ignored, with a warning.
+  bool ToleratesUnknown = false;
   std::vector<GpuChoice> Gpus;
   /// A vendor's flag asked for this machine's GPU, and there is none.
   bool LacksGpu = false;
@@ -30,6 +36,11 @@ struct Settings {
   std::string KeptGpuFiles;
   /// One message for each vendor word that has no effect.
   std::vector<std::string> Ignored;
+
+  abi::MemoryMode memory() const {
+    return Memory.value_or(Stdpar ? abi::MemoryMode::Managed
+                                  : abi::MemoryMode::Separate);
+  }
 };
 
 /// The kinds of input on a command line.

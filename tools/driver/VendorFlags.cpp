@@ -1,5 +1,6 @@
 // Reads NVIDIA's and PGI's flags as acctwin's settings.
 #include "tools/driver/VendorFlags.h"
+#include "tools/driver/VendorSpellings.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/Twine.h"
@@ -38,6 +39,14 @@ std::string gpuOfCapability(StringRef Item) {
   return isDigit(Item.front()) ? "sm_" + Item.str() : "native";
 }
 
+/// What follows a second colon only chooses an allocator.
+std::optional<abi::MemoryMode> memoryNamed(StringRef Item) {
+  if (Item == "nomanaged" || Item == "nounified")
+    return abi::MemoryMode::Separate;
+  Item.consume_front("mem:");
+  return abi::parseWord<abi::MemoryMode>(Item.split(':').first);
+}
+
 /// Reads one item of -gpu= or of -ta=tesla:, which \p Prefix spells.
 void readGpuItem(StringRef Prefix, StringRef Item, Settings &Chosen) {
   if (Item == "autocompare") {
@@ -50,10 +59,11 @@ void readGpuItem(StringRef Prefix, StringRef Item, Settings &Chosen) {
     Chosen.DeviceFma = Item == "fma";
   } else if (isComputeCapability(Item)) {
     Chosen.Gpus.push_back({gpuOfCapability(Item), /*IsRequired=*/false});
-  } else if (is_contained({"managed", "unified", "mem:managed", "mem:unified"},
-                          Item)) {
-    ignore(Prefix + Item, Chosen,
-           "the device has its own memory, so data needs data clauses");
+  } else if (std::optional<abi::MemoryMode> Memory = memoryNamed(Item)) {
+    // With `unified`, `managed` too only chooses an allocator.
+    if (Chosen.Memory != abi::MemoryMode::Unified ||
+        !Item.ends_with("managed") || Item.starts_with("mem:"))
+      Chosen.Memory = Memory;
   } else {
     ignore(Prefix + Item, Chosen);
   }
@@ -104,48 +114,28 @@ void readOpenMPItems(StringRef List, Settings &Chosen) {
       ignore("-mp=" + Item, Chosen, "OpenMP runs on the host's threads");
 }
 
-/// NVIDIA's -M words go on in lower case (-Mfprelaxed), and Clang's dependency
-/// flags in upper case (-MFdeps.d).
-bool isVendorWord(StringRef Word) {
-  return Word.consume_front("-M") && !Word.empty() && isLower(Word.front());
+/// `multicore` runs the loops in the host's own memory.
+void readStdpar(StringRef List, Settings &Chosen) {
+  Chosen.Stdpar = true;
+  if (List == "multicore")
+    Chosen.Memory = abi::MemoryMode::Unified;
+}
+
+/// Older makefiles put a space after -acc.
+bool isAccWord(StringRef Word) {
+  return is_contained({"strict", "verystrict", "autopar", "noautopar",
+                       "required", "norequired", "routineseq", "noroutineseq",
+                       "sync", "wait", "nowait", "legacy"},
+                      Word);
 }
 
 } // namespace
 
-bool translateFortranFlag(StringRef Word, std::vector<std::string> &Out) {
-  static constexpr std::pair<StringLiteral, StringLiteral> Spellings[] = {
-      {"-Mextend", "-ffixed-line-length=132"},
-      {"-Mfixed", "-ffixed-form"},
-      {"-Mfree", "-ffree-form"},
-      {"-Mfreeform", "-ffree-form"},
-      {"-Mpreprocess", "-cpp"},
-      {"-Mbyteswapio", "-fconvert=swap"},
-      {"-byteswapio", "-fconvert=swap"},
-      {"-Msave", "-fno-automatic"},
-      {"-Mr8", "-fdefault-real-8 -fdefault-double-8"},
-      {"-r8", "-fdefault-real-8 -fdefault-double-8"},
-      {"-i8", "-fdefault-integer-8"},
-      {"-r4", ""},
-      {"-i4", ""},
-      {"-module", "-module-dir"}};
-  for (auto [Theirs, Ours] : Spellings)
-    if (Word == Theirs) {
-      for (StringRef Each : itemsOf(Ours))
-        Out.push_back(Each.str());
-      return true;
-    }
-  // MPICH's mpif90 passes on the flags of the gfortran that built it. None of
-  // these changes a result.
-  return Word == "-fallow-argument-mismatch" || Word == "-fallow-invalid-boz" ||
-         Word.starts_with("-ffile-prefix-map=") ||
-         Word.starts_with("-fstack-protector");
-}
-
 unsigned readVendorFlag(ArrayRef<const char *> Words, Settings &Chosen) {
   StringRef Word = Words.front();
   auto [Name, List] = Word.split('=');
-  if (Word == "-tp" && Words.size() > 1) {
-    ignore(Word + " " + Words[1], Chosen, "use -march= to choose a processor");
+  if (Word == "-acc" && Words.size() > 1 && isAccWord(Words[1])) {
+    ignore(Word + " " + Words[1], Chosen);
     return 2;
   }
 
@@ -162,20 +152,24 @@ unsigned readVendorFlag(ArrayRef<const char *> Words, Settings &Chosen) {
     Chosen.LoopInfo = false;
   } else if (Name == "-mp") {
     readOpenMPItems(List, Chosen);
-  } else if (Word == "-nomp") {
+  } else if (Word == "-nomp" || Word == "-Mnoopenmp") {
     Chosen.OpenMP = false;
   } else if (Word == "-fast" || Word == "-fastsse") {
     Chosen.Fast = true;
-  } else if (Word == "-noacc") {
-    ignore(Word, Chosen, "OpenACC is always on");
-  } else if (Name == "-tp") {
-    ignore(Word, Chosen, "use -march= to choose a processor");
+  } else if (Name == "-stdpar") {
+    readStdpar(List, Chosen);
+  } else if (Word == "-nostdpar") {
+    Chosen.Stdpar = false;
+  } else if (Word == "-noswitcherror") {
+    Chosen.ToleratesUnknown = true;
   } else if (Word == "-Mpcast" || Word == "--restrict") {
     // They allow compare directives and C++'s `restrict`, as we always do.
-  } else if (isVendorWord(Word) || Word == "-Kieee" || Word == "-Knoieee") {
-    ignore(Word, Chosen);
   } else {
-    return 0;
+    IdleFlag Idle = findIdleFlag(Words);
+    if (Idle.Words)
+      ignore(join(SmallVector<StringRef>(Words.take_front(Idle.Words)), " "),
+             Chosen, Idle.Reason);
+    return Idle.Words;
   }
   return 1;
 }

@@ -11,9 +11,4 @@ namespace acctwin::driver {
 /// Never fails: what has no meaning here is added to Settings::Ignored.
 unsigned readVendorFlag(llvm::ArrayRef<const char *> Words, Settings &Chosen);
 
-/// If \p Word is a flag of NVIDIA's Fortran compiler that Flang spells
-/// otherwise, adds that spelling to \p Out. Also takes, and drops, those of
-/// gfortran that MPI wrappers add.
-bool translateFortranFlag(llvm::StringRef Word, std::vector<std::string> &Out);
-
 } // namespace acctwin::driver
