@@ -58,9 +58,12 @@ private:
   std::string respellFirst(StringRef Line, const DirectiveLine &Found);
 
   std::string modernize(StringRef Line, const DirectiveLine &Found);
+  void noteStatement(StringRef Line);
 
   bool IsFixedForm;
-  bool EndedOpen = false; ///< The last directive line ended with `&`.
+  bool AfterLabel = false;      ///< The last statement has a label.
+  bool StatementIsOpen = false; ///< Its last line ended with `&`.
+  bool EndedOpen = false;       ///< The last directive line ended with `&`.
   Change Current = Change::None;
 };
 
@@ -104,6 +107,13 @@ std::string Speller::respellFirst(StringRef Line, const DirectiveLine &Found) {
     Current = Change::Removal;
     return "";
   }
+  // It is optional, and Flang cannot parse it after a loop that ends on a
+  // label.
+  static const Regex EndLoop(
+      "^[ \t0]*end *((parallel|kernels|serial) *(loop|do)|loop)[ \t]*($|!)",
+      Regex::IgnoreCase);
+  if (!Found.IsVendor && AfterLabel && EndLoop.match(Found.Text))
+    return "";
   SmallVector<StringRef> Parts;
   if (!Compare.match(Found.Text, &Parts))
     return modernize(Line, Found);
@@ -117,11 +127,26 @@ std::string Speller::respellFirst(StringRef Line, const DirectiveLine &Found) {
                  Found.Text.drop_front(Parts[1].size()));
 }
 
+void Speller::noteStatement(StringRef Line) {
+  constexpr size_t LabelColumns = 5;
+  StringRef Text = Line.split('!').first.trim();
+  if (Text.empty() || Text[0] == '#' ||
+      (IsFixedForm && StringRef("cC*").contains(Line[0])))
+    return;
+  bool GoesOn = IsFixedForm
+                    ? Line.find_first_not_of(' ') == LabelColumns
+                    : std::exchange(StatementIsOpen, Text.back() == '&');
+  if (!GoesOn)
+    AfterLabel = isDigit(Text[0]);
+}
+
 std::string Speller::respell(StringRef Line) {
   Warnings.clear();
   std::optional<DirectiveLine> Found = read(Line);
-  if (!Found)
+  if (!Found) {
+    noteStatement(Line);
     return Line.str();
+  }
   EndedOpen = Found->Text.split('!').first.rtrim().ends_with("&");
   if (!Found->IsContinuation) {
     Current = Change::None;

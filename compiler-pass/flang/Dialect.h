@@ -1,7 +1,7 @@
 // Respells the directives that Flang cannot read.
 //
 // A compare directive becomes `update host` or `wait` on a queue that no
-// program has (see Unit.h). That is still Fortran, and so survives -E.
+// program has (see SpecialQueues.h). That is still Fortran, and so survives -E.
 #pragma once
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"

@@ -3,9 +3,11 @@
 #include "compiler-pass/flang/Directives.h"
 #include "compiler-pass/flang/Atomics.h"
 #include "compiler-pass/flang/Clauses.h"
+#include "compiler-pass/flang/DataScopes.h"
 #include "compiler-pass/flang/LibraryCalls.h"
 #include "compiler-pass/flang/Loops.h"
 #include "compiler-pass/flang/Regions.h"
+#include "compiler-pass/flang/RoutineCalls.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace acctwin::fortran {
@@ -29,11 +31,25 @@ template <class Op> static void markPlainQueues(Marked &Directive, Op Given) {
     markWait(Directive, Given.getWaitDevnum(), Given.getWaitOperands());
 }
 
-static void lower(Builder &Build, acc::DataOp Data) {
-  Marked Directive(Build, DirectiveKind::Data);
-  markConditionAndQueues(Directive, Data);
-  markDataClauses(Directive, Data.getDataClauseOperands());
-  Directive.around(&Data.getRegion());
+static void lowerData(Unit &File, acc::DataOp Data, ArrayRef<Operation *> Ends,
+                      bool InRoutine) {
+  Builder Build(File, Data);
+  if (InRoutine) {
+    Build.warn("'data' in a routine is ignored: its variables are on the "
+               "device already");
+  } else {
+    Marked Directive(Build, DirectiveKind::Data);
+    markConditionAndQueues(Directive, Data);
+    markDataClauses(Directive, Data.getDataClauseOperands());
+    Directive.body();
+    for (Operation *End : Ends) {
+      Build.setInsertionPoint(End);
+      Directive.end();
+    }
+  }
+  for (Operation *End : Ends)
+    End->erase();
+  Data.erase();
 }
 
 static void lower(Builder &Build, acc::HostDataOp Data) {
@@ -181,8 +197,8 @@ static void followAllocation(Unit &File, Operation *Action) {
 }
 
 #define HOST_DIRECTIVES                                                        \
-  acc::DataOp, acc::HostDataOp, acc::EnterDataOp, acc::ExitDataOp,             \
-      acc::UpdateOp, acc::WaitOp, acc::InitOp, acc::ShutdownOp, acc::SetOp,    \
+  acc::HostDataOp, acc::EnterDataOp, acc::ExitDataOp, acc::UpdateOp,           \
+      acc::WaitOp, acc::InitOp, acc::ShutdownOp, acc::SetOp,                   \
       acc::DeclareEnterOp
 
 static void lowerFunction(Unit &File, FuncOp Function) {
@@ -192,19 +208,24 @@ static void lowerFunction(Unit &File, FuncOp Function) {
       select<ACC_COMPUTE_CONSTRUCT_OPS>(Function);
   for (Operation *Region : Regions)
     for (Operation *Inner :
-         select<ACC_COMPUTE_CONSTRUCT_OPS, HOST_DIRECTIVES>(Region))
+         select<ACC_COMPUTE_CONSTRUCT_OPS, acc::DataOp, HOST_DIRECTIVES>(
+             Region))
       if (Inner != Region)
         return Builder(File, Inner)
             .error("this directive is not supported inside a compute region");
 
+  announceRoutineCalls(File, Function);
   markLibraryCalls(File, Function);
+  DataScopes Scopes(File, Function);
   for (Operation *Region : Regions)
-    lowerRegion(File, Region);
+    lowerRegion(File, Region, Scopes.around(Region));
   lowerLoops(File, Function);
   lowerAtomics(File, Function);
   for (Operation *Each : collect<Operation *>(Function))
     if (Each->hasAttr(acc::getDeclareActionAttrName()))
       followAllocation(File, Each);
+  for (auto &[Data, Ends] : Scopes.Ends)
+    lowerData(File, Data, Ends, acc::isAccRoutine(Function) && Regions.empty());
   for (Operation *Each : select<HOST_DIRECTIVES>(Function)) {
     Builder Build(File, Each);
     llvm::TypeSwitch<Operation *>(Each).Case<HOST_DIRECTIVES>(

@@ -1,6 +1,7 @@
 // Turns the LLVM IR that Flang made from marked FIR into marked IR.
 #include "compiler-pass/flang/Finish.h"
 #include "acctwin/abi/Markers.h"
+#include "compiler-pass/passes/Touches.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/DebugInfo.h"
@@ -34,6 +35,15 @@ static void replaceStandIn(const Unit &File, StringRef Name, CallInst &Call) {
   IRBuilder<> Build(&Call);
   SmallVector<Value *> Arguments(Call.args());
   if (Name == stand_in::Alias) {
+    Call.replaceAllUsesWith(Arguments[0]);
+  } else if (Name == stand_in::Rename) {
+    // No front end steps by no elements of this type.
+    Call.replaceAllUsesWith(Build.Insert(GetElementPtrInst::Create(
+        Build.getInt1Ty(), Arguments[0], {Build.getInt8(0)})));
+  } else if (Name == stand_in::Moved) {
+    for (User *Load : Call.users())
+      cast<Instruction>(Load)->setMetadata(pass::MovesMetadata,
+                                           MDNode::get(Call.getContext(), {}));
     Call.replaceAllUsesWith(Arguments[0]);
   } else if (Name == stand_in::Rebase) {
     Build.CreateStore(Arguments[1], Arguments[0]);
@@ -158,6 +168,11 @@ static void nameFiles(const Unit &File, Module &Code) {
   }
 }
 
+static bool isMarker(const Instruction &Step) {
+  const auto *Call = dyn_cast<CallInst>(&Step);
+  return Call && Call->getCalledOperand()->getName() == marker::Begin;
+}
+
 void finish(const Unit &File, Module &Code) {
   SetVector<Function *> Marked;
   for (Function &Each : make_early_inc_range(Code)) {
@@ -180,6 +195,11 @@ void finish(const Unit &File, Module &Code) {
   Analyses.registerPass([] { return AssumptionAnalysis(); });
   Analyses.registerPass([] { return TargetIRAnalysis(); });
   for (Function *Each : Marked) {
+    // SROA puts addresses at the end of the first block, which must therefore
+    // be in no region.
+    BasicBlock &Entry = Each->getEntryBlock();
+    if (auto First = find_if(Entry, isMarker); First != Entry.end())
+      Entry.splitBasicBlock(First);
     SROAPass(SROAOptions::PreserveCFG).run(*Each, Analyses);
     // The present table keeps the address.
     for (Argument &Parameter : Each->args())

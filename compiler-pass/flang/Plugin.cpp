@@ -3,6 +3,7 @@
 #include "compiler-pass/flang/Dialect.h"
 #include "compiler-pass/flang/Directives.h"
 #include "compiler-pass/flang/Finish.h"
+#include "compiler-pass/flang/tree/Reading.h"
 #include "flang/Frontend/CompilerInstance.h"
 #include "flang/Frontend/FrontendActions.h"
 #include "flang/Frontend/FrontendPluginRegistry.h"
@@ -40,18 +41,37 @@ void setFlangOption(StringRef Name, StringRef Value) {
   llvm::cl::getRegisteredOptions()[Name]->addOccurrence(0, Name, Value);
 }
 
-class MarkingAction : public CodeGenAction {
+class MarkingAction : public ReadingAction {
 public:
-  explicit MarkingAction(BackendActionTy Output) : CodeGenAction(Output) {}
+  MarkingAction(Unit &File, std::optional<BackendActionTy> Output)
+      : ReadingAction(Output), File(File) {}
 
   /// Makes the LLVM module, which execute() then only optimises and writes.
-  bool mark(Unit &File);
+  bool mark();
 
 private:
   bool hasFailed() const {
     return getInstance().getDiagnostics().hasErrorOccurred();
   }
   bool lowerToFir();
+
+  bool offloadsConcurrentLoops() const override {
+    return File.Settings.word(key::Stdpar) == abi::Switch::On;
+  }
+  std::string spell(const Place &Where) const {
+    return Where.Path.empty()
+               ? File.Source
+               : File.asTyped(Where.Path) + ":" + std::to_string(Where.Line);
+  }
+  void warn(const Place &Where, const std::string &Text) override {
+    if (File.Settings.flag(key::Warnings))
+      llvm::errs() << spell(Where) + ": warning: " + Text + "\n";
+  }
+  void fail(const Place &Where, const std::string &Text) override {
+    File.Errors.push_back(spell(Where) + ": " + Text);
+  }
+
+  Unit &File;
 };
 
 bool MarkingAction::lowerToFir() {
@@ -66,10 +86,9 @@ bool MarkingAction::lowerToFir() {
   return !hasFailed() && succeeded(Passes.run(*mlirModule));
 }
 
-bool MarkingAction::mark(Unit &File) {
-  // The later steps of -save-temps start from LLVM IR.
+bool MarkingAction::mark() {
   if (!mlirModule)
-    return true;
+    return false;
   CodeGenOptions &Options = getInstance().getInvocation().getCodeGenOpts();
   // It would copy markers.
   if (prepare(File, *mlirModule))
@@ -84,27 +103,28 @@ bool MarkingAction::mark(Unit &File) {
     File.Errors.emplace_back("Flang could not lower this file");
   if (File.Errors.empty() && failed(mlir::verify(*mlirModule)))
     File.Errors.emplace_back("acctwin made invalid code; please report it");
-  for (const std::string &Text : File.Errors)
-    reportError(getInstance(), Text);
-  if (!hasFailed())
-    generateLLVMIR();
+  if (!File.Errors.empty() || hasFailed())
+    return false;
+  generateLLVMIR();
   if (hasFailed())
     return false;
   finish(File, *llvmModule);
   return true;
 }
 
-std::unique_ptr<FrontendAction> makeAction() {
+std::unique_ptr<FrontendAction> makeAction(Unit &File, Language Input) {
   using Kind = BackendActionTy;
   for (auto [Flag, Output] : {std::pair{"-emit-obj", Kind::Backend_EmitObj},
                               {"-emit-llvm-bc", Kind::Backend_EmitBC},
                               {"-emit-llvm", Kind::Backend_EmitLL},
                               {"-S", Kind::Backend_EmitAssembly}})
-    if (wasGiven(Flag))
-      return std::make_unique<MarkingAction>(Output);
+    if (wasGiven(Flag) && Input == Language::Fortran)
+      return std::make_unique<MarkingAction>(File, Output);
+    else if (wasGiven(Flag))
+      return std::make_unique<PlainAction>(Output);
   if (wasGiven("-E"))
     return std::make_unique<PrintPreprocessedAction>();
-  return std::make_unique<ParseSyntaxOnlyAction>();
+  return std::make_unique<MarkingAction>(File, std::nullopt);
 }
 
 Unit readSettings(StringRef Source) {
@@ -147,12 +167,14 @@ class Action : public PluginParseTreeAction {
       Input = FrontendInputFile(*Path, Input.getKind());
     }
 
-    std::unique_ptr<FrontendAction> Inner = makeAction();
-    if (!Inner->beginSourceFile(Compiler, Input))
-      return llvm::Error::success();
+    std::unique_ptr<FrontendAction> Inner =
+        makeAction(File, Input.getKind().getLanguage());
     auto *Marking = dynamic_cast<MarkingAction *>(Inner.get());
-    return !Marking || Marking->mark(File) ? Inner->execute()
-                                           : llvm::Error::success();
+    bool IsReady = Inner->beginSourceFile(Compiler, Input) &&
+                   (!Marking || Marking->mark());
+    for (const std::string &Text : File.Errors)
+      reportError(Compiler, Text);
+    return IsReady ? Inner->execute() : llvm::Error::success();
   }
 };
 

@@ -2,6 +2,7 @@
 // lowering to FIR would lose.
 #include "compiler-pass/flang/Builder.h"
 #include "compiler-pass/flang/Directives.h"
+#include "compiler-pass/flang/Inlining.h"
 #include "compiler-pass/flang/Loops.h"
 #include "flang/Optimizer/Builder/HLFIRTools.h"
 #include "flang/Optimizer/Builder/Runtime/Stop.h"
@@ -76,19 +77,117 @@ static void cutAfterStop(Unit &File, fir::CallOp Call) {
   Next->erase();
 }
 
-bool prepare(Unit &File, mlir::ModuleOp Module) {
-  for (hlfir::AssignOp Each : collect<hlfir::AssignOp>(Module)) {
-    Operation *Region = Each->getParentOfType<acc::ParallelOp>();
-    Region = Region ? Region : Each->getParentOfType<acc::SerialOp>();
-    Region = Region ? Region : Each->getParentOfType<acc::KernelsOp>();
-    auto Function = Each->getParentOfType<mlir::func::FuncOp>();
-    if (Region || (Function && acc::isAccRoutine(Function)))
-      assignByElement(File, Each);
+/// Whether \p Computed may give access to the variable that \p Root declares.
+static bool reaches(Value Computed, Operation *Root) {
+  Operation *Step = Computed.getDefiningOp();
+  if (!Step || fir::isa_trivial(Computed.getType()))
+    return false;
+  return Step == Root ||
+         llvm::any_of(collect<Operation *>(Step), [&](Operation *Inner) {
+           return llvm::any_of(Inner->getOperands(), [&](Value Operand) {
+             return !Step->isAncestor(
+                        Operand.getParentBlock()->getParentOp()) &&
+                    reaches(Operand, Root);
+           });
+         });
+}
+
+/// The declaration of the variable that \p Part is in, if a callee can reach
+/// that only through its arguments.
+static hlfir::DeclareOp unsharedRoot(Value Part) {
+  using enum fir::FortranVariableFlagsEnum;
+  while (auto Section = Part.getDefiningOp<hlfir::DesignateOp>())
+    Part = Section.getMemref();
+  auto Root = Part.getDefiningOp<hlfir::DeclareOp>();
+  if (!Root || Root.getStorage() ||
+      bitEnumContainsAny(Root.getFortranAttrs().value_or(None),
+                         target | pointer | internal_assoc | host_assoc))
+    return {};
+  return Root.getDummyScope() || Root.getMemref().getDefiningOp<fir::AllocaOp>()
+             ? Root
+             : nullptr;
+}
+
+/// Programs rely on `b = f(a)` giving `b` itself to the function, whose regions
+/// then fill the device's copy. Flang does so only where its analysis can
+/// follow every argument, which it cannot for an absent one.
+static void evaluateInPlace(Unit &File, hlfir::AssignOp Assignment) {
+  hlfir::Entity Left(Assignment.getLhs());
+  auto Result = Assignment.getRhs().getDefiningOp<hlfir::EvaluateInMemoryOp>();
+  if (!Result || Assignment.getRealloc() || !Left.isSimplyContiguous() ||
+      Left.getRank() != hlfir::Entity(Result.getResult()).getRank() ||
+      !fir::isa_trivial(Left.getFortranElementType()) ||
+      Left.getFortranElementType() !=
+          hlfir::getFortranElementType(Result.getType()) ||
+      !llvm::hasNItems(Result->getUsers(), 2))
+    return;
+  hlfir::DeclareOp Root = unsharedRoot(Left);
+  if (!Root || reaches(Result, Root))
+    return;
+  // Only the left side's address may be computed between the two.
+  for (Operation *Step = Result->getNextNode(); Step != Assignment;
+       Step = Step->getNextNode())
+    if (!Step || !(mlir::isMemoryEffectFree(Step) || isa<fir::LoadOp>(Step)))
+      return;
+  Builder Build(File, Assignment);
+  hlfir::computeEvaluateOpIn(
+      Build.Place, Build, Result,
+      hlfir::genVariableRawAddress(Build.Place, Build, Left));
+  for (Operation *User : llvm::to_vector(Result->getUsers()))
+    User->erase();
+  Result.erase();
+}
+
+/// An associate name has the address of its selector, which `private` on the
+/// name must leave shared.
+static void renameIfAssociated(Value Private) {
+  auto Declared = Private.getDefiningOp<hlfir::DeclareOp>();
+  if (Declared && !Declared.getDummyScope() &&
+      !isa_and_present<fir::AllocaOp, fir::AddrOfOp>(
+          Declared.getMemref().getDefiningOp()))
+    Declared->setAttr(RenamedAttribute,
+                      mlir::UnitAttr::get(Declared.getContext()));
+}
+
+/// The compute constructs, the routines, and the procedures that those call.
+static llvm::SetVector<Operation *> findDeviceCode(mlir::ModuleOp Module) {
+  llvm::SetVector<Operation *> Found;
+  for (auto Function : Module.getOps<mlir::func::FuncOp>())
+    if (acc::isAccRoutine(Function))
+      Found.insert(Function);
+  Module.walk([&](acc::ComputeRegionOpInterface Each) { Found.insert(Each); });
+  mlir::SymbolTable Symbols(Module);
+  for (size_t Next = 0; Next < Found.size(); ++Next)
+    for (fir::CallOp Call : collect<fir::CallOp>(Found[Next]))
+      if (Operation *Callee = Symbols.lookup(calleeName(Call)))
+        Found.insert(Callee);
+  return Found;
+}
+
+static void prepareDeviceCode(Unit &File, Operation *Code) {
+  for (hlfir::AssignOp Each : collect<hlfir::AssignOp>(Code)) {
+    assignByElement(File, Each);
     auto Declared = Each.getLhs().getDefiningOp<hlfir::DeclareOp>();
-    if (Region && Each.getRealloc() &&
-        !(Declared && Region->isAncestor(Declared)))
+    if (!isa<mlir::func::FuncOp>(Code) && Each.getRealloc() &&
+        !(Declared && Code->isAncestor(Declared)))
       assignInPlace(File, Each);
   }
+  SmallVector<Operation *> Calls = collect<Operation *>(Code);
+  llvm::erase_if(Calls,
+                 std::not_fn(llvm::IsaPred<hlfir::CopyInOp, fir::CallOp>));
+  for (Operation *Each : Calls)
+    inlineRuntimeCall(File, Each);
+}
+
+bool prepare(Unit &File, mlir::ModuleOp Module) {
+  for (hlfir::AssignOp Each : collect<hlfir::AssignOp>(Module))
+    evaluateInPlace(File, Each);
+  for (Operation *Code : findDeviceCode(Module))
+    prepareDeviceCode(File, Code);
+  Module.walk([](Operation *Each) {
+    if (isa<acc::PrivateOp, acc::FirstprivateOp>(Each))
+      renameIfAssociated(acc::getVar(Each));
+  });
   for (fir::CallOp Call : collect<fir::CallOp>(Module))
     cutAfterStop(File, Call);
   Module.walk([](Operation *Each) {

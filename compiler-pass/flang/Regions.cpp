@@ -125,8 +125,9 @@ void addHostVariables(Value Tuple, const Extent &Code,
 
 class RegionMarker {
 public:
-  RegionMarker(Unit &File, Operation *Construct, DirectiveKind Kind)
-      : Construct(Construct), Code(Construct->getRegion(0)),
+  RegionMarker(Unit &File, Operation *Construct, DirectiveKind Kind,
+               ArrayRef<acc::DataOp> Around)
+      : Construct(Construct), Around(Around), Code(Construct->getRegion(0)),
         Inputs(Code.inputs()), Host(File, Construct),
         Inside(File, &Construct->getRegion(0).front().front()),
         Directive(
@@ -156,10 +157,12 @@ private:
   Value importTemporary(fir::AllocaOp Outer);
   Value recompute(Value Outer);
   void restoreAbsence();
+  void checkClauseless(Value Handle, const Variable &Data);
   void markUses();
   void finish();
 
   Operation *Construct;
+  ArrayRef<acc::DataOp> Around;
   Extent Code;
   SmallVector<mlir::OpOperand *> Inputs;
   Builder Host;
@@ -167,6 +170,7 @@ private:
   Marked Directive;
   Parcel Values;
   llvm::DenseSet<Value> Named;
+  bool NeedsClauses = false; ///< Under `default(none)`.
   /// Loop variables, and whether the region may read what the host left there.
   llvm::DenseMap<Value, bool> Counters;
   llvm::MapVector<Value, std::unique_ptr<Imported>> Variables;
@@ -178,13 +182,15 @@ private:
 
 void RegionMarker::readVisibleClauses(
     std::optional<acc::ClauseDefaultValue> Default) {
-  for (Operation *Each = Construct; Each;
-       Each = Each->getParentOfType<acc::DataOp>()) {
-    for (Value Item : acc::getDataOperands(Each))
+  for (Value Item : acc::getDataOperands(Construct))
+    Named.insert(variableOf(Item));
+  for (acc::DataOp Data : Around) {
+    for (Value Item : Data.getDataClauseOperands())
       Named.insert(variableOf(Item));
-    if (auto Data = dyn_cast<acc::DataOp>(Each); Data && !Default)
+    if (!Default)
       Default = Data.getDefaultAttr();
   }
+  NeedsClauses = Default == acc::ClauseDefaultValue::None;
   if (Default == acc::ClauseDefaultValue::Present)
     Directive.add(ClauseKind::DefaultPresent);
 }
@@ -357,7 +363,33 @@ void RegionMarker::restoreAbsence() {
     }
 }
 
+/// Under `default(none)`, NVIDIA's compiler asks for a clause only of an array.
+void RegionMarker::checkClauseless(Value Handle, const Variable &Data) {
+  auto Declared = Handle.getDefiningOp<fir::DeclareOp>();
+  if (!Declared || Data.Name.empty() ||
+      Data.Name.find('.') != std::string::npos ||
+      cast<fir::FortranVariableOpInterface>(*Declared).isParameter())
+    return;
+  // An associate name may stand for something that has a clause.
+  Value Memory = withoutConversions(Declared.getMemref());
+  bool IsOwn = !Memory.getDefiningOp() ||
+               isa<fir::AllocaOp, fir::AddrOfOp>(Memory.getDefiningOp());
+  if (IsOwn && isa<fir::SequenceType>(fir::unwrapPassByRefType(
+                   fir::unwrapRefType(Handle.getType()))))
+    Host.error("'" + Data.Name +
+               "' needs a data clause, because of 'default(none)'");
+  else
+    Host.warn("'" + Data.Name +
+              "' has no clause; it is treated as if there were no "
+              "'default(none)'");
+}
+
 void RegionMarker::markUses() {
+  llvm::DenseSet<Value> Reduced;
+  for (auto &[Handle, Own] : Variables)
+    if (Own->Inner &&
+        llvm::any_of(Own->Inner.getUsers(), llvm::IsaPred<acc::ReductionOp>))
+      Reduced.insert(Handle);
   for (auto &[Handle, Own] : Variables) {
     if (!Own->Inner)
       continue;
@@ -374,6 +406,9 @@ void RegionMarker::markUses() {
     if (Own->IsPrivate ||
         (!Own->HasOwnCopy && isAlwaysPrivate(Own->Inner, Own->Inner)))
       Whole.Keys.set(key::AlwaysPrivate, true);
+    if (NeedsClauses && !Own->HasOwnCopy && !Whole.Keys.flag(key::Named) &&
+        !Whole.Keys.flag(key::AlwaysPrivate) && !Reduced.contains(Handle))
+      checkClauseless(Handle, Own->Data);
     Directive.add(ClauseKind::Use, std::move(Whole.Keys), Whole.Operands);
   }
   Values.mark(Directive);
@@ -443,13 +478,15 @@ template <class Op> void RegionMarker::run(Op Given) {
 
 } // namespace
 
-void lowerRegion(Unit &File, Operation *Construct) {
+void lowerRegion(Unit &File, Operation *Construct,
+                 ArrayRef<acc::DataOp> Around) {
   if (auto Parallel = dyn_cast<acc::ParallelOp>(Construct))
-    RegionMarker(File, Construct, DirectiveKind::Parallel).run(Parallel);
+    RegionMarker(File, Construct, DirectiveKind::Parallel, Around)
+        .run(Parallel);
   else if (auto Serial = dyn_cast<acc::SerialOp>(Construct))
-    RegionMarker(File, Construct, DirectiveKind::Serial).run(Serial);
+    RegionMarker(File, Construct, DirectiveKind::Serial, Around).run(Serial);
   else
-    RegionMarker(File, Construct, DirectiveKind::Kernels)
+    RegionMarker(File, Construct, DirectiveKind::Kernels, Around)
         .run(cast<acc::KernelsOp>(Construct));
 }
 

@@ -5,6 +5,8 @@
 namespace acctwin::fortran {
 
 /// The data constructs around \p Construct must still be there.
-void lowerRegion(Unit &File, Operation *Construct);
+/// \p Around are the data constructs that hold it, innermost first.
+void lowerRegion(Unit &File, Operation *Construct,
+                 ArrayRef<acc::DataOp> Around);
 
 } // namespace acctwin::fortran

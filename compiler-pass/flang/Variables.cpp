@@ -152,6 +152,19 @@ Value handleOf(Value Wrapped) {
   if (auto Choice = Wrapped.getDefiningOp<arith::SelectOp>();
       Choice && Choice.getFalseValue().getDefiningOp<fir::AbsentOp>())
     return handleOf(Choice.getTrueValue());
+  // The same, with lower bounds of its own.
+  if (auto Choice = Wrapped.getDefiningOp<fir::IfOp>();
+      Choice && Choice.getCondition().getDefiningOp<fir::IsPresentOp>() &&
+      Choice.getNumResults() == 1)
+    if (auto Made = Choice.getThenRegion()
+                        .front()
+                        .getTerminator()
+                        ->getOperand(0)
+                        .getDefiningOp<fir::EmboxOp>();
+        Made && !Made.getSlice() &&
+        Made.getMemref() ==
+            Choice.getCondition().getDefiningOp()->getOperand(0))
+      return handleOf(Made.getMemref());
   return Wrapped;
 }
 
@@ -186,6 +199,9 @@ Variable::Variable(Builder &Build, Value Given)
     readDescriptor(Build, Shape);
   else
     readShape(Build, Shape, Lengths);
+  if (Operation *Declared = Handle.getDefiningOp();
+      Declared && Declared->hasAttr(RenamedAttribute) && !isScalar())
+    Base = Build.call(stand_in::Rename, {Base}, Base.getType());
 }
 
 void Variable::readDescriptor(Builder &Build, Value Shape) {

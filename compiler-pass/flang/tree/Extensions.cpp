@@ -1,0 +1,213 @@
+// Reads what NVIDIA's compiler accepts and Flang's checks refuse.
+#include "compiler-pass/flang/tree/Extensions.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace acctwin::fortran {
+using namespace parser;
+
+void Extensions::apply(Program &Tree) {
+  Warnings.clear();
+  UsedModules.clear();
+  HiddenDefaults.clear();
+  walk(Tree);
+}
+
+bool Extensions::learn(Messages &Errors) {
+  static constexpr std::pair<llvm::StringLiteral, Fault> Starts[] = {
+      {"LOGICAL operands must be compared using", Fault::ComparedLogicals},
+      {"Argument of ALLOCATED() must be", Fault::AllocatedPointer},
+      {"Nested GANG loops are not allowed", Fault::Gang},
+      {"GANG clause is not allowed in the region of a loop", Fault::Gang},
+      {"WORKER clause is not allowed in the region of a loop", Fault::Worker},
+      {"VECTOR clause is not allowed in the region of a loop", Fault::Vector}};
+  size_t Known = Refusals.size();
+  for (const Message &Each : Errors.messages()) {
+    std::optional<ProvenanceRange> Place = Each.GetProvenanceRange(Sources);
+    std::string Text = Each.ToString();
+    for (const auto &Start : Starts)
+      if (Place && llvm::StringRef(Text).starts_with(Start.first) &&
+          llvm::none_of(Refusals, [&](const Refusal &Old) {
+            return Old.Kind == Start.second && Old.Place == *Place;
+          }))
+        Refusals.push_back({Start.second, *Place});
+  }
+  return Refusals.size() > Known;
+}
+
+void Extensions::restore() {
+  for (AccDefaultClause *Each : HiddenDefaults)
+    Each->v = llvm::acc::DefaultValue::ACC_Default_none;
+}
+
+bool Extensions::wasRefused(Fault Kind, CharBlock Within) const {
+  return llvm::any_of(Refusals, [&](const Refusal &Each) {
+    if (Each.Kind != Kind)
+      return false;
+    std::optional<ProvenanceRange> Place = Sources.GetProvenanceRange(Within);
+    return Place &&
+           (Kind == Fault::ComparedLogicals ? *Place == Each.Place
+                                            : Place->Contains(Each.Place));
+  });
+}
+
+static AccObjectList *objectsOf(AccClause &Clause) {
+  return std::visit(
+      [](auto &Held) -> AccObjectList * {
+        using Type = std::decay_t<decltype(Held)>;
+        if constexpr (WrapperTrait<Type>) {
+          if constexpr (std::is_same_v<decltype(Held.v), AccObjectList>)
+            return &Held.v;
+          if constexpr (std::is_same_v<decltype(Held.v),
+                                       AccObjectListWithModifier>)
+            return &std::get<AccObjectList>(Held.v.t);
+        }
+        return nullptr;
+      },
+      Clause.u);
+}
+
+/// \p Seen has what earlier clauses have named, with the kind of each.
+void Extensions::dropRepeats(AccClauseList &List, std::set<std::string> &Seen,
+                             bool OnlyPrivates) {
+  List.v.remove_if([&](AccClause &Clause) {
+    AccObjectList *Objects = objectsOf(Clause);
+    if (!Objects || (OnlyPrivates && !getIf<AccClause::Private>(Clause) &&
+                     !getIf<AccClause::Firstprivate>(Clause)))
+      return false;
+    Objects->v.remove_if([&](AccObject &Object) {
+      auto *Data = getIf<Designator>(Object);
+      std::string Text = Data ? Data->source.ToString() : "";
+      if (Text.empty() ||
+          Seen.insert(std::to_string(Clause.u.index()) + Text).second)
+        return false;
+      Warnings.push_back({Data->source, "'" + Text +
+                                            "' is named twice; the second is "
+                                            "ignored"});
+      return true;
+    });
+    return Objects->v.empty();
+  });
+}
+
+template <class Level>
+void Extensions::dropLevel(AccClauseList &List, Fault Kind, const char *Name) {
+  if (!wasRefused(Kind, List.source))
+    return;
+  List.v.remove_if([&](AccClause &Clause) {
+    if (!getIf<Level>(Clause))
+      return false;
+    Warnings.push_back({Clause.source, std::string("'") + Name +
+                                           "' is ignored, as a loop around "
+                                           "this one has taken that level"});
+    return true;
+  });
+}
+
+void Extensions::enter(AccClauseList &List) {
+  dropLevel<AccClause::Gang>(List, Fault::Gang, "gang");
+  dropLevel<AccClause::Worker>(List, Fault::Worker, "worker");
+  dropLevel<AccClause::Vector>(List, Fault::Vector, "vector");
+  std::set<std::string> Seen;
+  dropRepeats(List, Seen, /*OnlyPrivates=*/true);
+  // Regions.cpp checks this clause, and lets scalars through.
+  for (AccClause &Clause : List.v)
+    if (auto *Default = getIf<AccClause::Default>(Clause);
+        Default && Default->v.v == llvm::acc::DefaultValue::ACC_Default_none) {
+      Default->v.v = llvm::acc::DefaultValue::ACC_Default_present;
+      HiddenDefaults.push_back(&Default->v);
+    }
+}
+
+void Extensions::enter(OpenACCStandaloneDeclarativeConstruct &Declare) {
+  if (!Declared.empty())
+    dropRepeats(std::get<AccClauseList>(Declare.t), Declared.back(),
+                /*OnlyPrivates=*/false);
+}
+
+/// The name in `external openacc`, which is all that openacc_lib.h holds.
+static Name *includedModule(DeclarationConstruct &Item) {
+  auto *Specification = getIf<SpecificationConstruct>(Item);
+  auto *Other = Specification
+                    ? getIf<Statement<OtherSpecificationStmt>>(*Specification)
+                    : nullptr;
+  auto *External = Other ? getIf<ExternalStmt>(Other->statement) : nullptr;
+  return External && External->v.front().source == "openacc"
+             ? &External->v.front()
+             : nullptr;
+}
+
+void Extensions::enter(SpecificationPart &Part) {
+  using Use = Statement<Fortran::common::Indirection<UseStmt>>;
+  Declared.emplace_back();
+  std::get<std::list<DeclarationConstruct>>(Part.t).remove_if(
+      [&](DeclarationConstruct &Item) {
+        Name *Module = includedModule(Item);
+        if (Module)
+          std::get<std::list<Use>>(Part.t)
+              .emplace_back(std::nullopt, UseStmt(std::nullopt, Name(*Module),
+                                                  std::list<Rename>()))
+              .source = Module->source;
+        return Module;
+      });
+}
+
+void Extensions::enter(ModuleStmt &Module) {
+  OwnModules.insert(Module.v.source);
+}
+
+/// NVIDIA's `acc_malloc` returns this type. Ours needs a defined assignment.
+static bool namesDevicePointer(Only &Item) {
+  auto *Generic = getIf<GenericSpec>(Item);
+  Name *Given = Generic ? getIf<Name>(*Generic) : getIf<Name>(Item);
+  return Given && Given->source == "c_devptr";
+}
+
+void Extensions::enter(UseStmt &Use) {
+  if (Use.moduleName.source == "openacc") {
+    Use.nature.reset();
+    if (auto *Listed = getIf<std::list<Only>>(Use);
+        Listed && llvm::any_of(*Listed, namesDevicePointer)) {
+      static const std::string Spelling = "assignment(=)";
+      GenericSpec Assignment{GenericSpec::Assignment()};
+      Assignment.source = Spelling;
+      Listed->emplace_back(
+          Fortran::common::Indirection<GenericSpec>(std::move(Assignment)));
+    }
+  }
+  if (!OwnModules.count(Use.moduleName.source))
+    UsedModules.push_back(Use.moduleName.source);
+}
+
+void Extensions::leave(Expr &Value) {
+  auto *Equal = getIf<Expr::EQ>(Value);
+  Expr::IntrinsicBinary *Test = Equal;
+  if (!Test)
+    Test = getIf<Expr::NE>(Value);
+  if (!Test || !wasRefused(Fault::ComparedLogicals, Value.source))
+    return;
+  auto [Left, Right] = std::move(Test->t);
+  Warnings.push_back(
+      {Value.source, Equal ? "'==' on logicals is read as '.eqv.'"
+                           : "'/=' on logicals is read as '.neqv.'"});
+  if (Equal)
+    Value.u = Expr::EQV(std::move(Left), std::move(Right));
+  else
+    Value.u = Expr::NEQV(std::move(Left), std::move(Right));
+}
+
+void Extensions::leave(FunctionReference &Call) {
+  static const std::string Associated = "associated";
+  auto &[Procedure, Arguments] = Call.v.t;
+  auto *Callee = getIf<Name>(Procedure);
+  if (!Callee || Callee->source != "allocated" ||
+      !wasRefused(Fault::AllocatedPointer, Call.source))
+    return;
+  Warnings.push_back(
+      {Call.source, "'allocated' of a pointer is read as 'associated'"});
+  Callee->source = Associated;
+  for (ActualArgSpec &Each : Arguments)
+    std::get<std::optional<Keyword>>(Each.t).reset();
+}
+
+} // namespace acctwin::fortran
