@@ -18,15 +18,21 @@ add_layer(runtime/launch USES runtime/data)
 add_layer(runtime/ledger USES runtime/site)
 add_layer(runtime/track USES runtime/data runtime/ledger)
 add_layer(runtime/host USES runtime/track)
+add_layer(runtime/rehearsal USES runtime/base)
+add_layer(runtime/mpi USES runtime/host)
+add_layer(runtime/library USES runtime/mpi runtime/rehearsal)
 add_layer(runtime/twin USES runtime/launch runtime/track)
 add_layer(runtime/trace USES runtime/twin)
-add_layer(runtime/check USES runtime/host runtime/trace)
+add_layer(runtime/check USES runtime/library runtime/trace)
 add_layer(runtime/api USES runtime/check runtime/gpu)
 bundle_layers(acctwin-runtime-objects acctwin-lib-settings)
 target_link_libraries(acctwin-runtime-objects INTERFACE ${ACCTWIN_LIBOMP})
 
 set_source_files_properties(gpu/Offload.cpp PROPERTIES
   COMPILE_DEFINITIONS ACCTWIN_LLVM_LIB="${LLVM_LIBRARY_DIR}")
+set_source_files_properties(rehearsal/Instruction.cpp PROPERTIES
+  COMPILE_DEFINITIONS ACCTWIN_LIBLLVM="${LLVM_LIBRARY_DIR}/$<TARGET_SONAME_FILE_NAME:LLVM>"
+  COMPILE_OPTIONS -isystem${LLVM_INCLUDE_DIR})
 set_source_files_properties(device/Gangs.cpp PROPERTIES
   COMPILE_OPTIONS -fopenmp SKIP_PRECOMPILE_HEADERS ON)
 if(ACCTWIN_SANITIZE)

@@ -1,4 +1,4 @@
-// Deals with calls that the pass cannot see into: the module's, Flang's, MPI's.
+// Deals with calls that the pass cannot see into: the module's and Flang's.
 #include "compiler-pass/flang/LibraryCalls.h"
 #include "acctwin/abi/Markers.h"
 #include "compiler-pass/flang/Variables.h"
@@ -44,60 +44,6 @@ static void markAttachCall(Builder &Build, fir::CallOp Call, StringRef Name) {
     Directive.add(ClauseKind::Async, {}, {Build.integer(Call.getArgs()[1])});
   Directive.around(nullptr);
   Call.erase();
-}
-
-static void markTouch(Builder &Build, const char *Marker, Value Argument) {
-  Value Given = withoutConversions(Argument);
-  auto Box = dyn_cast<fir::BaseBoxType>(fir::unwrapRefType(Given.getType()));
-  if (!Box || Box.isAssumedRank() || Given.getDefiningOp<fir::AbsentOp>() ||
-      Given.getDefiningOp<fir::ZeroOp>())
-    return;
-  Variable Data(Build, Given);
-  Build.call(Marker, {Data.Base, Data.contiguousBytes(Build)});
-}
-
-/// Flang's runtime gets whole arrays by their descriptors.
-static void markRuntimeCall(Builder &Build, fir::CallOp Call, StringRef Name) {
-  mlir::OperandRange Arguments = Call.getArgs();
-  auto IsAny = [&](std::initializer_list<StringRef> Starts) {
-    return llvm::any_of(Starts,
-                        [&](StringRef Each) { return Name.starts_with(Each); });
-  };
-  if (IsAny({"Assign", "CopyInAssign"})) {
-    markTouch(Build, marker::Copies, Arguments[1]);
-    Build.setInsertionPointAfter(Call);
-    markTouch(Build, marker::Writes, Arguments[0]);
-  } else if (IsAny({"ioInputDescriptor", "ioInputDerived"})) {
-    markTouch(Build, marker::Writes, Arguments[1]);
-  } else if (IsAny({"RandomNumber", "CopyOutAssign"})) {
-    markTouch(Build, marker::Writes, Arguments[0]);
-  } else if (IsAny({"ioInputReal", "ioInputInteger", "ioInputComplex"})) {
-    Type Stored =
-        fir::unwrapRefType(withoutConversions(Arguments[1]).getType());
-    if (fir::isa_trivial(Stored))
-      Build.call(marker::Writes, {Build.address(Arguments[1]),
-                                  Build.integer(sizeOf(Build, Stored))});
-  } else if (IsAny({"ioOutputDescriptor", "Sum", "Product", "Maxval", "Minval",
-                    "Maxloc", "Minloc", "DotProduct", "Matmul", "Norm2",
-                    "Findloc"})) {
-    // An argument that is a descriptor's address is for the result.
-    for (Value Each : Arguments)
-      if (isa<fir::BaseBoxType>(Each.getType()) && !Name.contains("Direct"))
-        markTouch(Build, marker::Reads, Each);
-  }
-}
-
-/// A count is taken as bytes, which is the least that it can mean.
-static void markSend(Builder &Build, fir::CallOp Call, StringRef Name) {
-  unsigned Count = Name.ends_with("reduce") ? 2 : 1;
-  mlir::OperandRange Arguments = Call.getArgs();
-  if (llvm::is_contained({"send", "isend", "sendrecv", "reduce", "allreduce",
-                          "gather", "allgather"},
-                         Name) &&
-      Arguments.size() > Count && fir::isa_ref_type(Arguments[0].getType()) &&
-      Arguments[Count].getType() == Build.getRefType(Build.getI32Type()))
-    Build.call(marker::Copies, {Build.address(Arguments[0]),
-                                Build.integer(Build.load(Arguments[Count]))});
 }
 
 /// Whether Flang's runtime, and nothing else, allocates for the descriptor at
@@ -147,11 +93,6 @@ void markLibraryCalls(Unit &File, mlir::func::FuncOp Function) {
     else if (IsOurs &&
              (Name.starts_with("attach") || Name.starts_with("detach")))
       markAttachCall(Build, Call, Name);
-    else if (File.findsCauses() && Name.consume_front("_QPmpi_"))
-      markSend(Build, Call, Name);
-    else if (File.findsCauses() && Name.consume_front("_FortranA") &&
-             !Call->getParentOfType<acc::ComputeRegionOpInterface>())
-      markRuntimeCall(Build, Call, Name);
   }
 }
 

@@ -4,218 +4,94 @@
 // source has none, and so raise a false alarm.
 #include "compiler-pass/passes/HostChecks.h"
 #include "compiler-pass/passes/Addresses.h"
-#include "compiler-pass/passes/Library.h"
-#include "compiler-pass/passes/RuntimeCalls.h"
+#include "compiler-pass/passes/HostCalls.h"
+#include "compiler-pass/passes/HostLifetimes.h"
 #include "compiler-pass/passes/Touches.h"
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Support/Regex.h"
 
 namespace acctwin::pass {
+namespace {
 
-static constexpr uint64_t PageSize = uint64_t{1} << abi::PageShift;
+using Flag = abi::Statement::Flag;
 
-static bool isInSystemHeader(const Function &Code) {
-  const DISubprogram *Source = Code.getSubprogram();
-  return Source && Source->getFilename().contains("include/c++/");
+/// Pointers are never compared, so they are never wrong.
+bool holdsValues(const Type *Held) {
+  return Held->isAggregateType() ? any_of(Held->subtypes(), holdsValues)
+                                 : !Held->isPointerTy();
 }
 
-/// A check keeps its variable in memory. Pointers are never compared, and the
-/// 64-bit integers of the standard library are nearly all sizes.
-static bool isWorthChecking(Instruction &At, bool InSystemHeader) {
-  if (!isa<LoadInst, StoreInst>(At))
-    return true;
-  Type *Accessed = getLoadStoreType(&At);
-  return !Accessed->isPointerTy() &&
-         !(InSystemHeader && isa<LoadInst>(At) && Accessed->isIntegerTy(64));
+/// Whether the loads and stores of \p Code that only move a value are no use of
+/// it: it is a library's, or copies an object member by member.
+bool movesValues(const Function &Code) {
+  static const Regex CopyMember("(C[12]|aS)E(RK|O)S[0-9A-Z]*_$");
+  return isInSystemHeader(Code) || CopyMember.match(Code.getName());
 }
 
-static bool isAllocation(const Instruction &Each) {
-  const auto *Call = dyn_cast<CallBase>(&Each);
-  return Call && classify(*Call) == Known::Allocates;
+/// The store of the very value that \p Load gave, with no write between them.
+StoreInst *storeThatMoves(Instruction &Load) {
+  if (!isa<LoadInst>(Load) || !Load.hasOneUse() || Load.isAtomic())
+    return nullptr;
+  auto *Store = dyn_cast<StoreInst>(Load.user_back());
+  // A library's own temporary is how it returns a value that it has used.
+  if (!Store || Store->getValueOperand() != &Load ||
+      Store->getParent() != Load.getParent() ||
+      isa<AllocaInst>(Store->getPointerOperand()))
+    return nullptr;
+  return none_of(
+             make_range(std::next(Load.getIterator()), Store->getIterator()),
+             std::mem_fn(&Instruction::mayWriteToMemory))
+             ? Store
+             : nullptr;
 }
 
-/// Such a call writes an unknown length, perhaps with the values already there.
-static bool isFormattedInput(const Instruction &Each) {
-  const auto *Call = dyn_cast<CallBase>(&Each);
-  const Function *Callee = Call ? calleeOf(*Call) : nullptr;
-  if (!Callee || !Callee->isDeclaration())
-    return false;
-  StringRef Name = Callee->getName();
-  return Name.ends_with("scanf") || Name == "fgets" || Name == "H5Dread" ||
-         Name.starts_with("_ZNSirs") || Name.starts_with("nc_get_var") ||
-         Name.starts_with("MPI_File_read");
+bool isCopy(ArrayRef<Touch> Touches) {
+  return Touches.size() == 2 && Touches[1].Flags & Flag::Writes;
 }
 
-void HostChecks::plan(Function &Code,
-                      const SmallPtrSetImpl<const Value *> &Watched) {
-  bool InSystemHeader = isInSystemHeader(Code);
-  // A vector that grows moves its old values, as realloc does, and uses none.
-  if (InSystemHeader && Code.getName().contains("__relocate"))
-    return;
-  SmallVector<AllocaInst *> Locals;
+/// Which of a function's own memory may come to hold wrong values.
+class Locals {
+public:
+  Locals(Function &Code, const SmallPtrSetImpl<const Value *> &Watched);
+
+  bool mayBeWatched(const Value *Address) const {
+    const Value *Base = getUnderlyingObject(Address, 0);
+    const auto *Global = dyn_cast<GlobalVariable>(Base);
+    return Address->getType()->getPointerAddressSpace() == 0 &&
+           (isa<AllocaInst>(Base) ? Found.contains(const_cast<Value *>(Base))
+                                  : !Global || !Global->isConstant());
+  }
+
+  SetVector<Value *> Found;
+};
+
+Locals::Locals(Function &Code, const SmallPtrSetImpl<const Value *> &Watched) {
+  for (Argument &Each : Code.args())
+    if (Each.hasByValAttr())
+      Found.insert(&Each);
+  bool IsUsers = !isInSystemHeader(Code);
+  SmallVector<SmallVector<Touch, 2>> Copies;
   for (Instruction &Each : instructions(Code))
     if (auto *Local = dyn_cast<AllocaInst>(&Each);
-        Local && !InSystemHeader && !Local->getAllocatedType()->isPointerTy() &&
+        Local && IsUsers && !Local->getAllocatedType()->isPointerTy() &&
         (isSimpleVariable(*Local) ? Watched.contains(Local)
                                   : PointerMayBeCaptured(Local, true)))
-      Locals.push_back(Local);
-  SmallPtrSet<const Value *, 16> Reachable(from_range, Locals);
-
-  auto MayBeMapped = [&](const Touch &Each) {
-    const Value *Base = getUnderlyingObject(Each.Address, 0);
-    const auto *Global = dyn_cast<GlobalVariable>(Base);
-    return Each.Address->getType()->getPointerAddressSpace() == 0 &&
-           (isa<AllocaInst>(Base) ? Reachable.contains(Base)
-                                  : !Global || !Global->isConstant());
-  };
-  for (Instruction &Each : instructions(Code))
-    if (isAllocation(Each) || isFormattedInput(Each) ||
-        (isWorthChecking(Each, InSystemHeader) &&
-         any_of(touchesOf(Each), MayBeMapped)))
-      Planned.emplace_back(&Each);
-  if (!Locals.empty())
-    Frames.push_back(std::move(Locals));
-}
-
-/// Moves \p Build to code that runs only if the memory may be watched.
-static void guard(IRBuilder<> &Build, Value *Address, Value *Bytes) {
-  auto *Fixed = dyn_cast<ConstantInt>(Bytes);
-  if (!Fixed || Fixed->getZExtValue() > PageSize / 16)
-    return;
-  Module &Unit = *Build.GetInsertBlock()->getModule();
-  Value *Page = Build.CreateAnd(
-      Build.CreateLShr(Build.CreatePtrToInt(Address, Build.getInt64Ty()),
-                       abi::PageShift),
-      abi::WatchedPageCount - 1);
-  Value *Table = Unit.getOrInsertGlobal(
-      "__acctwin_watched_pages",
-      ArrayType::get(Build.getInt32Ty(), abi::WatchedPageCount));
-  LoadInst *Count = Build.CreateLoad(
-      Build.getInt32Ty(), Build.CreateGEP(Build.getInt32Ty(), Table, Page));
-  Count->setAtomic(AtomicOrdering::Unordered);
-  Build.SetInsertPoint(SplitBlockAndInsertIfThen(
-      Build.CreateIsNotNull(Build.CreateAnd(Count, abi::WatchedAccessBits)),
-      Build.GetInsertPoint(), false,
-      MDBuilder(Build.getContext()).createUnlikelyBranchWeights()));
-}
-
-static void forget(IRBuilder<> &Build, Value *Address, Value *Bytes) {
-  guard(Build, Address, Bytes);
-  callRuntime(Build, "host_forget", Build.getVoidTy(), {Address, Bytes})
-      ->setOnlyAccessesInaccessibleMemory();
-}
-
-static void forgetAllocation(CallBase &Call) {
-  IRBuilder<> Build(&Call);
-  if (Call.arg_empty())
-    return;
-  if (Call.getArgOperand(0)->getType()->isPointerTy())
-    return forget(Build, Call.getArgOperand(0), Build.getInt64(1));
-  if (!Call.getType()->isPointerTy())
-    return;
-  if (auto *Invoke = dyn_cast<InvokeInst>(&Call))
-    Build.SetInsertPoint(SplitEdge(Call.getParent(), Invoke->getNormalDest())
-                             ->getFirstNonPHIIt());
-  else
-    Build.SetInsertPoint(Call.getNextNode());
-  Value *Bytes = Build.getInt64(1);
-  for (Value *Factor : Call.args())
-    Bytes =
-        Build.CreateMul(Bytes, Build.CreateZExt(Factor, Build.getInt64Ty()));
-  forget(Build, &Call, Bytes);
-}
-
-void HostChecks::check(Instruction &At) {
-  if (isAllocation(At))
-    return forgetAllocation(cast<CallBase>(At));
-  if (isFormattedInput(At)) {
-    for (Value *Target : cast<CallBase>(At).args())
-      if (IRBuilder<> Build(&At); Target->getType()->isPointerTy())
-        forget(Build, Target, Build.getInt64(1));
-    return;
-  }
-  bool InLibrary = isInSystemHeader(*At.getFunction());
-  if (InLibrary)
-    CheckedLibrary.insert(At.getFunction());
-  for (const Touch &Each : touchesOf(At)) {
-    IRBuilder<> Build(&At);
-    Value *Bytes = Each.bytes(Build);
-    guard(Build, Each.Address, Bytes);
-    CallInst *Call = callRuntime(
-        Build, "host_access", Build.getVoidTy(),
-        {Places.of(At,
-                   Each.Flags | (InLibrary ? abi::Statement::InLibrary : 0)),
-         Each.Address, Bytes});
-    Call->setMemoryEffects(
-        MemoryEffects::inaccessibleOrArgMemOnly() |
-        (InLibrary ? MemoryEffects::readOnly() : MemoryEffects::none()));
-    Call->addParamAttr(1, Attribute::ReadOnly);
-    Call->addParamAttr(
-        1, Attribute::getWithCaptureInfo(At.getContext(), CaptureInfo::none()));
-  }
-}
-
-/// Hides the length of \p Local. The optimiser would move one that it finds to
-/// be constant into the fixed frame, out of forgetGrownStack's reach.
-static void keepOnGrownStack(AllocaInst &Local) {
-  Value *Length = Local.getArraySize();
-  Type *Word = Length->getType();
-  auto *Identity =
-      InlineAsm::get(FunctionType::get(Word, Word, false), "", "=r,0", false);
-  Local.setOperand(0, IRBuilder<>(&Local).CreateCall(Identity, Length));
-}
-
-/// Forgets the variable-length arrays of \p Code wherever their stack is freed.
-static void forgetGrownStack(Function &Code, ArrayRef<Instruction *> Returns) {
-  IRBuilder<> Build(&*Code.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Value *AtEntry = Build.CreateStackSave();
-  SmallVector<std::pair<Instruction *, Value *>> Ends;
-  for (Instruction *Return : Returns)
-    Ends.emplace_back(Return, AtEntry);
-  for (Instruction &Each : instructions(Code))
-    if (auto *Call = dyn_cast<IntrinsicInst>(&Each);
-        Call && Call->getIntrinsicID() == Intrinsic::stackrestore)
-      Ends.emplace_back(Call, Call->getArgOperand(0));
-  for (auto [Before, Top] : Ends) {
-    Build.SetInsertPoint(Before);
-    Value *Bottom = Build.CreateStackSave();
-    forget(Build, Bottom, Build.CreatePtrDiff(Build.getInt8Ty(), Top, Bottom));
-  }
-}
-
-/// A variable's memory may be another's in the next call.
-void HostChecks::forgetLocals(ArrayRef<AllocaInst *> Locals) {
-  Function &Code = *Locals.front()->getFunction();
-  SmallVector<Instruction *> Returns;
-  for (BasicBlock &Block : Code)
-    if (isa<ReturnInst, ResumeInst>(Block.getTerminator()) &&
-        !Block.getTerminatingMustTailCall())
-      Returns.push_back(Block.getTerminator());
-  if (!all_of(Locals, std::mem_fn(&AllocaInst::isStaticAlloca)))
-    forgetGrownStack(Code, Returns);
-  for (AllocaInst *Local : Locals) {
-    if (!Local->isStaticAlloca()) {
-      keepOnGrownStack(*Local);
-      continue;
-    }
-    for (Instruction *Return : Returns) {
-      IRBuilder<> Build(Return);
-      forget(Build, Local,
-             Build.getInt64(*Local->getAllocationSize(Code.getDataLayout())));
-    }
-  }
+      Found.insert(Local);
+    else if (isa<CallBase>(Each) && isCopy(touchesOf(Each)))
+      Copies.push_back(touchesOf(Each));
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (ArrayRef<Touch> Copy : Copies)
+      if (auto *To =
+              dyn_cast<AllocaInst>(getUnderlyingObject(Copy[1].Address, 0));
+          To && holdsValues(To->getAllocatedType()) &&
+          mayBeWatched(Copy[0].Address))
+        Grew |= Found.insert(To);
 }
 
 /// A C `inline` function often has no external definition, and links only
 /// because it is inlined. Checks can make it too large for that.
-static void keepDefinition(Function &Code) {
+void keepDefinition(Function &Code) {
   if (!Code.hasAvailableExternallyLinkage() || Code.hasAddressTaken() ||
       Code.getName().starts_with("_Z"))
     return;
@@ -223,35 +99,111 @@ static void keepDefinition(Function &Code) {
   Code.setName(Code.getName() + ".inline");
 }
 
-/// Lets a finding inside std::accumulate and the like name the user's line.
-void HostChecks::noteLibraryCalls() {
-  for (size_t Next = 0; Next < CheckedLibrary.size(); ++Next)
-    for (User *Each : CheckedLibrary[Next]->users()) {
-      auto *Call = dyn_cast<CallBase>(Each);
-      if (!Call)
-        continue;
-      if (isInSystemHeader(*Call->getFunction())) {
-        CheckedLibrary.insert(Call->getFunction());
-        continue;
+/// A check splits its block, and a variable outside the entry block is no
+/// longer part of the fixed frame.
+void gatherFixedLocals(Function &Code) {
+  BasicBlock &Entry = Code.getEntryBlock();
+  auto First = Entry.getFirstNonPHIOrDbgOrAlloca();
+  for (Instruction &Each : make_early_inc_range(make_range(First, Entry.end())))
+    if (auto *Local = dyn_cast<AllocaInst>(&Each);
+        Local && Local->isStaticAlloca())
+      Local->moveBefore(Entry.begin());
+}
+
+} // namespace
+
+void HostChecks::plan(Function &Code,
+                      const SmallPtrSetImpl<const Value *> &Watched) {
+  Locals Own(Code, Watched);
+  auto NeedsCheck = [&](Instruction &Each) {
+    if (isa<LoadInst, StoreInst>(Each) &&
+        getLoadStoreType(&Each)->isPointerTy())
+      return false;
+    SmallVector<Touch, 2> Touches = touchesOf(Each);
+    if (auto *Call = dyn_cast<CallBase>(&Each); Call && Touches.empty())
+      return allocatesOrFrees(*Call) || mayCallLibrary(*Call) ||
+             Call->hasByValArgument();
+    return any_of(Touches, [&](const Touch &Touched) {
+      return Own.mayBeWatched(Touched.Address);
+    });
+  };
+  Frame &Added = Frames.emplace_back(Frame{&Code});
+  Added.Locals.append(Own.Found.begin(), Own.Found.end());
+  for (Instruction &Each : instructions(Code))
+    if (NeedsCheck(Each))
+      Added.Checked.emplace_back(&Each);
+}
+
+void HostChecks::check(Instruction &At) {
+  SmallVector<Touch, 2> Touches = touchesOf(At);
+  if (auto *Call = dyn_cast<CallBase>(&At); Call && Touches.empty()) {
+    for (unsigned Index = 0; Index < Call->arg_size(); ++Index)
+      if (Call->isByValArgument(Index))
+        reportPassing(Hooks, *Call, Index);
+    if (allocatesOrFrees(*Call))
+      reportAllocation(Hooks, *Call);
+    else if (mayCallLibrary(*Call))
+      reportLibraryCall(Hooks, *Call);
+    return;
+  }
+  if (isCopy(Touches))
+    return checkCopy(At, Touches[1].Address, Touches[0]);
+  for (const Touch &Each : Touches) {
+    IRBuilder<> Build(&At);
+    Value *Bytes = Each.bytes(Build);
+    HostHooks::guard(Build, Each.Address, Bytes);
+    HostHooks::call(Build, "host_access",
+                    {Hooks.place(At, Each.Flags), Each.Address, Bytes});
+  }
+}
+
+void HostChecks::checkCopy(Instruction &At, Value *To, const Touch &From) {
+  IRBuilder<> Build(&At);
+  Value *Bytes = From.bytes(Build);
+  HostHooks::guard(Build, {To, From.Address}, Bytes);
+  HostHooks::call(Build, "host_copy",
+                  {Hooks.place(At, Flag::Copies), To, From.Address, Bytes});
+}
+
+void HostChecks::insert(Frame &Each) {
+  Function &Code = *Each.Code;
+  if (!Each.Checked.empty())
+    keepDefinition(Code);
+  markChecked(Code);
+  gatherFixedLocals(Code);
+
+  SmallVector<Value *> Own(Each.Locals.begin(), Each.Locals.end());
+  erase(Own, nullptr);
+  if (!Own.empty())
+    reportLeaving(Hooks, Code, Own);
+
+  SetVector<Instruction *> Checked;
+  for (Value *At : Each.Checked)
+    if (At)
+      Checked.insert(cast<Instruction>(At));
+  // These are found before any check has split a block.
+  SmallVector<std::pair<Instruction *, StoreInst *>> Moves;
+  SmallPtrSet<Instruction *, 8> Moved;
+  if (!Checked.empty() && movesValues(Code))
+    for (Instruction *At : Checked)
+      if (StoreInst *Store = storeThatMoves(*At)) {
+        Moves.emplace_back(At, Store);
+        Moved.insert({At, Store});
       }
-      IRBuilder<> Build(Call);
-      GlobalVariable *Caller = Call->getModule()->getOrInsertGlobal(
-          "__acctwin_caller", Build.getPtrTy());
-      Caller->setThreadLocal(true);
-      Build.CreateStore(Places.of(*Call, 0),
-                        Build.CreateThreadLocalAddress(Caller));
-    }
+  for (auto [Load, Store] : Moves)
+    checkCopy(*Store, Store->getPointerOperand(), touchesOf(*Load).front());
+  for (Instruction *At : Checked)
+    if (!Moved.contains(At))
+      check(*At);
+  for (Argument &Passed : Code.args())
+    if (Passed.hasByValAttr())
+      reportReceiving(Passed);
 }
 
 void HostChecks::insert() {
-  for (const SmallVector<AllocaInst *> &Locals : Frames)
-    forgetLocals(Locals);
-  for (Value *Each : Planned)
-    if (auto *At = cast_or_null<Instruction>(Each)) {
-      keepDefinition(*At->getFunction());
-      check(*At);
-    }
-  noteLibraryCalls();
+  for (Frame &Each : Frames)
+    insert(Each);
+  Hooks.finish();
 }
 
 } // namespace acctwin::pass

@@ -1,15 +1,14 @@
 // Makes host code tell the runtime when it touches data that a device may have
 // changed, or that a queue may be using.
 #pragma once
-#include "compiler-pass/passes/Statements.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/ValueHandle.h"
+#include "compiler-pass/passes/HostHooks.h"
+#include "compiler-pass/passes/Touches.h"
 
 namespace acctwin::pass {
 
 class HostChecks {
 public:
-  explicit HostChecks(Statements &Places) : Places(Places) {}
+  explicit HostChecks(Statements &Places) : Hooks(Places) {}
 
   /// Lists the accesses of \p Code, before the pass adds any of its own.
   /// \p Watched are the plain local variables that are worth checking.
@@ -19,14 +18,18 @@ public:
   void insert();
 
 private:
-  void check(Instruction &At);
-  void noteLibraryCalls();
-  void forgetLocals(ArrayRef<AllocaInst *> Locals);
+  struct Frame {
+    Function *Code;
+    SmallVector<WeakVH> Locals; ///< Those that may hold wrong values.
+    std::vector<WeakVH> Checked;
+  };
 
-  Statements &Places;
-  std::vector<WeakVH> Planned;
-  SetVector<Function *> CheckedLibrary;
-  std::vector<SmallVector<AllocaInst *>> Frames;
+  void insert(Frame &Each);
+  void check(Instruction &At);
+  void checkCopy(Instruction &At, Value *To, const Touch &From);
+
+  HostHooks Hooks;
+  std::vector<Frame> Frames;
 };
 
 } // namespace acctwin::pass

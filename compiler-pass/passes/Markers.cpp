@@ -213,12 +213,7 @@ Directive makeDirective(DirectiveKind Kind, KeyValues Keys, Instruction *First,
 }
 
 void removeMarkerDeclarations(Module &Unit) {
-  for (StringRef Name : {marker::Reads, marker::Copies, marker::Writes})
-    if (Function *Touch = Unit.getFunction(Name)) {
-      for (User *Call : make_early_inc_range(Touch->users()))
-        cast<Instruction>(Call)->eraseFromParent();
-      Touch->eraseFromParent();
-    }
+
   for (Function &Each : make_early_inc_range(Unit))
     if (Each.getName().starts_with(marker::Prefix) && Each.use_empty())
       Each.eraseFromParent();

@@ -1,10 +1,15 @@
 // Decides how each variable reaches a region.
 #include "compiler-pass/passes/Passing.h"
+#include "compiler-pass/passes/Addresses.h"
 #include "compiler-pass/passes/Outliner.h"
 #include "compiler-pass/passes/Types.h"
+#include "llvm/Analysis/ValueTracking.h"
 
 namespace acctwin::pass {
 using abi::Passing;
+
+/// On a region's own copy of a scalar that may be in the device's memory.
+static constexpr char CopiesShared[] = "acctwin.copies-shared";
 
 static Passing passingOf(const RegionVariable &Variable, bool InKernels) {
   const Clause &Use = *Variable.Use;
@@ -73,7 +78,34 @@ void decidePassing(Region &Owner, const Settings &Chosen) {
     if (variableType(Use) && Way != Passing::Shared &&
         Way != Passing::Private &&
         !(Way == Passing::SharedOrValue && MayChange))
-      bindLocally(*Owner.Body, Index, Use);
+      bindLocally(*Owner.Body, Index, Use)
+          ->setMetadata(CopiesShared,
+                        Way == Passing::SharedOrValue
+                            ? MDNode::get(Owner.Body->getContext(), {})
+                            : nullptr);
+  }
+}
+
+void readSharedInPlace(Function &Code) {
+  SmallVector<AllocaInst *> Copies;
+  for (Instruction &Each : instructions(Code))
+    if (Each.hasMetadata(CopiesShared))
+      Copies.push_back(cast<AllocaInst>(&Each));
+  for (AllocaInst *Local : Copies) {
+    Value *Original = nullptr;
+    for (Instruction &Each : make_early_inc_range(instructions(Code))) {
+      auto *Store = dyn_cast<StoreInst>(&Each);
+      auto *Initial =
+          Store ? dyn_cast<LoadInst>(Store->getOperand(0)) : nullptr;
+      if (!Initial || !isOwn(*Initial) ||
+          getUnderlyingObject(Store->getPointerOperand()) != Local)
+        continue;
+      if (Store->getPointerOperand() == Local)
+        Original = Initial->getPointerOperand();
+      Store->eraseFromParent();
+    }
+    if (Original)
+      Local->replaceAllUsesWith(Original);
   }
 }
 

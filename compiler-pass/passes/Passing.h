@@ -9,4 +9,8 @@ namespace acctwin::pass {
 /// scalars that it need not share. The region's effects must be known.
 void decidePassing(Region &Owner, const Settings &Chosen);
 
+/// A region reads a scalar that it does not write just once, at its start.
+/// Undoes that in \p Code, so that a trace sees each use of a stale value.
+void readSharedInPlace(Function &Code);
+
 } // namespace acctwin::pass

@@ -1,7 +1,6 @@
 // Lists the memory that an instruction reads and writes.
 #include "compiler-pass/passes/Touches.h"
 #include "acctwin/abi/Causes.h"
-#include "acctwin/abi/Markers.h"
 #include "compiler-pass/passes/Addresses.h"
 #include "compiler-pass/passes/Library.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -65,11 +64,7 @@ struct Transfer {
 };
 } // namespace
 
-// An MPI count is taken as bytes, which is the least that it can mean.
 static constexpr Transfer Transfers[] = {
-    {marker::Reads, 0, 1, {}, 0},
-    {marker::Copies, 0, 1, {}, Flag::Copies},
-    {marker::Writes, 0, 1, {}, Flag::Copies | Flag::Writes},
     {"memcpy", 1, 2, {}, Flag::Copies},
     {"memcpy", 0, 2, {}, Flag::Copies | Flag::Writes},
     {"memmove", 1, 2, {}, Flag::Copies},
@@ -80,14 +75,7 @@ static constexpr Transfer Transfers[] = {
     {"fwrite", 0, 1, 2, Flag::Copies},
     {"write", 1, 2, {}, Flag::Copies},
     {"pwrite", 1, 2, {}, Flag::Copies},
-    {"fread", 0, 1, 2, Flag::Copies | Flag::Writes},
-    {"MPI_Send", 0, 1, {}, Flag::Copies},
-    {"MPI_Isend", 0, 1, {}, Flag::Copies},
-    {"MPI_Sendrecv", 0, 1, {}, Flag::Copies},
-    {"MPI_Reduce", 0, 2, {}, Flag::Copies},
-    {"MPI_Allreduce", 0, 2, {}, Flag::Copies},
-    {"MPI_Gather", 0, 1, {}, Flag::Copies},
-    {"MPI_Allgather", 0, 1, {}, Flag::Copies}};
+    {"fread", 0, 1, 2, Flag::Copies | Flag::Writes}};
 
 static SmallVector<Touch, 2> touchesOfCall(CallBase &Call) {
   const Function *Callee = calleeOf(Call);

@@ -8,6 +8,7 @@
 #include "compiler-pass/passes/Atomics.h"
 #include "compiler-pass/passes/Iterations.h"
 #include "compiler-pass/passes/Library.h"
+#include "compiler-pass/passes/Passing.h"
 #include "compiler-pass/passes/Privates.h"
 #include "compiler-pass/passes/RuntimeCalls.h"
 #include "compiler-pass/passes/Touches.h"
@@ -266,6 +267,7 @@ void Tracer::run() {
 } // namespace
 
 void lowerWithTracing(Function &Code, Statements &Places) {
+  readSharedInPlace(Code);
   Tracer(Code, Places).run();
   // Its time goes in the calls, and optimising it would only slow the build.
   for (Attribute::AttrKind Kind :

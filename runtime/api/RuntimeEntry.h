@@ -1,6 +1,7 @@
 // What host code does first on any way into the runtime.
 #pragma once
 
+#include "runtime/rehearsal/Rehearsal.h"
 #include "runtime/site/Step.h"
 
 namespace acctwin::runtime {
@@ -8,7 +9,9 @@ namespace acctwin::runtime {
 class RuntimeEntry {
 public:
   explicit RuntimeEntry(void *Frame = __builtin_frame_address(0))
-      : Inside(Frame) {}
+      : Inside(Frame) {
+    endRehearsal(Rehearsal::End::Checked);
+  }
 
 private:
   InsideRuntime Inside;

@@ -2,7 +2,7 @@
 #include "runtime/check/Checker.h"
 #include "lib/session/Session.h"
 #include "runtime/check/CheckedLaunch.h"
-#include "runtime/host/HostAccess.h"
+#include "runtime/library/UnknownCode.h"
 #include "runtime/track/Tracker.h"
 
 namespace acctwin::runtime {
@@ -30,17 +30,41 @@ Statement statementOf(const Directive &What) {
   return {What.File.c_str(), What.Source.c_str(), What.Line, 0, 0};
 }
 
-/// Checks what the region takes from the host by value.
+/// The host memory whose values the region takes through \p Bound.
+Range valuesTaken(const Binding &Bound) {
+  const Clause &Use = *Bound.Use;
+  if (Use.Sets)
+    return {};
+  return !Use.Member.empty() && Use.Dimensions.empty()
+             ? Bound.Snapshot.intersect(
+                   Use.Member.shifted(Bound.Snapshot.Begin))
+             : Bound.Snapshot;
+}
+
 void checkValueUses(const Launch &Region) {
-  const Directive &What = Region.What;
-  for (const Binding &Bound : Region.Bindings) {
-    Range Memory = Bound.Snapshot;
-    if (const Clause &Use = *Bound.Use;
-        !Use.Member.empty() && Use.Dimensions.empty())
-      Memory = Memory.intersect(Use.Member.shifted(Memory.Begin));
-    if (!Bound.Use->Sets && PageWatch::mayCover(Memory))
-      checkValueUse(statementOf(What), Memory, Tracker::of(*Region.Device));
-  }
+  for (const Binding &Bound : Region.Bindings)
+    if (Range Memory = valuesTaken(Bound); PageWatch::mayCover(Memory))
+      checkValueUse(statementOf(Region.What), Memory,
+                    Tracker::of(*Region.Device));
+}
+
+/// A kernel has no checks of the host's memory, so one that runs there is
+/// followed as a library is.
+CallEnding checkOnHost(const Launch &Region) {
+  static auto &ByDirective = *new std::map<const Directive *, UnknownCode>;
+  static std::mutex Mutex;
+  std::vector<uint64_t> Pointers;
+  for (const Binding &Bound : Region.Bindings)
+    if (!Bound.Snapshot.empty())
+      checkHostAccess(statementOf(Region.What), valuesTaken(Bound));
+    else if (Pointers.size() < abi::LibrarySite::MostArguments)
+      Pointers.push_back(Bound.Value);
+  std::unique_lock Lock(Mutex);
+  UnknownCode &Code =
+      ByDirective.try_emplace(&Region.What, UnknownCode::Traits{true})
+          .first->second;
+  Lock.unlock();
+  return Code({statementOf(Region.What), {}, Pointers, UINT64_MAX});
 }
 
 class Checker final : public LaunchChecker {
@@ -59,7 +83,12 @@ class Checker final : public LaunchChecker {
   void runOnHost(Launch &Region, std::string_view Reason) override {
     if (isCounted(Region.What))
       countRegionSkipped(Region.place(), Region.Number, Reason);
+    CallEnding Ending = findsCauses() && PageWatch::coversAnyAccess()
+                            ? checkOnHost(Region)
+                            : nullptr;
     Region.runKernel();
+    if (Ending)
+      Ending(0);
   }
 };
 

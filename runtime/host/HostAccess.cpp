@@ -6,11 +6,6 @@
 
 namespace acctwin::runtime {
 
-static Statement withFlags(Statement Access, uint32_t Flags) {
-  Access.Flags = Flags;
-  return Access;
-}
-
 bool checkHostQueues(const Statement &Access, Range Memory) {
   for (Tracker *Each = Tracker::first(); Each; Each = Each->Next)
     if (Each->Order.checkHost(Access, Memory))
@@ -114,6 +109,21 @@ void checkHostAccess(const Statement &Access, Range Memory, Reach Allowed) {
     checkRead(Access, hostRecords(Memory), Memory, Reach::HostOnly);
 }
 
+void notePossibleStore(const Statement &Access, Range Memory) {
+  if (!PageWatch::mayCover(Memory))
+    return;
+  bool IsOnDevice =
+      visitDeviceMemory(Access, Memory.Begin, [&](TrackedBlock &Tracked) {
+        Memory = Memory.intersect(Tracked.Storage.memory());
+        Tracked.enterHostWrites(Memory.shifted(-Tracked.Storage.begin()));
+        ledger().apply(Event::MayWrite, Memory);
+        Tracked.WasGivenToLibrary = true;
+        Tracked.noteUnseenResults(placeOf(Access));
+      });
+  if (!IsOnDevice)
+    noteHostMayStore(Memory);
+}
+
 void checkValueUse(const Statement &Access, Range Memory,
                    const Tracker &Locked) {
   if (!checkHostQueues(Access, Memory))
@@ -154,7 +164,8 @@ void unpack(const Statement &Copy, Parcel Moved, Address To, CopyIs When) {
                  {.How = Passage::Kind::Copy,
                   .Where = placeOf(Copy),
                   .Shift = Shift,
-                  .ValuesShift = When == CopyIs::Done ? Shift : 0});
+                  .ValuesShift = When == CopyIs::Done ? Shift : 0,
+                  .Buffer = To});
 }
 
 } // namespace acctwin::runtime

@@ -9,13 +9,23 @@ namespace acctwin::runtime {
 /// Whether an access may be to device memory, as by cuBLAS or GPU-aware MPI.
 enum class Reach : uint8_t { HostOnly, DeviceToo };
 
+inline Statement withFlags(Statement Access, uint32_t Flags) {
+  Access.Flags = Flags;
+  return Access;
+}
+
 // These take the devices' locks.
 
 /// A read must be reported before it is made.
 void checkHostAccess(const Statement &Access, Range Memory,
                      Reach Allowed = Reach::HostOnly);
 
-/// The same for a read by the runtime, which holds the lock of \p Locked.
+/// Says that a library may write \p Memory, of the host or a device, with the
+/// values that it has.
+void notePossibleStore(const Statement &Access, Range Memory);
+
+/// As checkHostAccess(), for a read by the runtime, which holds the lock of \p
+/// Locked.
 void checkValueUse(const Statement &Access, Range Memory,
                    const Tracker &Locked);
 

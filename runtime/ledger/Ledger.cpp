@@ -74,9 +74,10 @@ keepValues(std::span<const Record> Moved, const Passage &Way) {
     return nullptr;
   Range Hull{Moved.front().Bytes.Begin, Moved.back().Bytes.End};
   Range Memory = Hull.shifted(Way.Shift);
+  Range Object{Way.Buffer.value_or(Memory.Begin), Memory.End};
   auto Kept = std::make_shared<MarkedValues>(MarkedValues{
       Memory, std::make_unique_for_overwrite<std::byte[]>(Hull.size()),
-      PageWatch(Memory)});
+      PageWatch(Memory), Object, PageWatch(Object, PageWatch::For::Lifetime)});
   for (const Record &Each : Moved)
     copyBytes(addressOf(Kept->Values.get()) + (Each.Bytes.Begin - Hull.Begin),
               Each.Bytes.Begin + *Way.ValuesShift, Each.Bytes.size());
@@ -128,6 +129,12 @@ std::vector<Record> Ledger::records(Range Within) const {
     Result.push_back({Bytes, Now, Why});
   });
   return Result;
+}
+
+MarkRef Ledger::firstMarkFrom(Address Point) const {
+  std::scoped_lock Lock(Mutex);
+  auto Next = ByEnd.upper_bound(Point);
+  return Next == ByEnd.end() ? nullptr : Next->second.Why;
 }
 
 bool Ledger::isClear(Range Within) const {

@@ -31,6 +31,8 @@ struct Passage {
   /// If the new place is host memory: the shift from the records' addresses to
   /// where their values can be read.
   std::optional<Address> ValuesShift;
+  /// And where the buffer begins that they go to.
+  std::optional<Address> Buffer;
 };
 
 /// Thread-safe. Each call takes logarithmic time for each run or record.
@@ -47,6 +49,8 @@ public:
 
   /// In order, and cut to \p Within.
   std::vector<Record> records(Range Within) const;
+  /// Of the first record that ends after \p Point; null if there is none.
+  MarkRef firstMarkFrom(Address Point) const;
   /// Whether all of \p Within is current. Takes no lock for a repeated answer.
   bool isClear(Range Within) const;
 

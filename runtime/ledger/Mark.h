@@ -43,6 +43,9 @@ struct MarkedValues {
   Range Memory;
   std::unique_ptr<std::byte[]> Values;
   PageWatch Watch;
+  /// The variable or buffer that they lie in, up to their end.
+  Range Object;
+  PageWatch Lifetime;
 };
 
 struct Mark {

@@ -1,7 +1,7 @@
 // Makes host code call the runtime when it touches some memory.
 #pragma once
 
-#include "acctwin/abi/Causes.h"
+#include "acctwin/abi/Host.h"
 #include "runtime/base/Address.h"
 
 #include <algorithm>
@@ -45,6 +45,10 @@ public:
     return Any;
   }
 
+  static bool coversAnyAccess() {
+    return AccessWatches.load(std::memory_order_relaxed) != 0;
+  }
+
 private:
   static void forEachEntry(Range Host, auto Visit) {
     if (Host.empty())
@@ -59,6 +63,8 @@ private:
   void count(int Change) const {
     if (Host.empty())
       return;
+    if (What == For::Accesses)
+      AccessWatches.fetch_add(Change, std::memory_order_relaxed);
     // An access may begin in the page before.
     forEachEntry({Host.Begin - std::min(Host.Begin, abi::LongestGuardedAccess),
                   Host.End},
@@ -68,6 +74,7 @@ private:
                  });
   }
 
+  static inline std::atomic<int64_t> AccessWatches = 0;
   Range Host;
   For What = For::Accesses;
 };

@@ -4,7 +4,6 @@
 #include "lib/base/Finding.h"
 #include "runtime/base/Address.h"
 
-#include <atomic>
 #include <utility>
 
 namespace acctwin::runtime {
@@ -32,8 +31,6 @@ public:
       : Outer(CallerFrame) {
     if (!Outer)
       CallerFrame = addressOf(Frame);
-    if (!std::exchange(HasEntered, true))
-      ++Threads;
   }
   ~InsideRuntime() { CallerFrame = Outer; }
   InsideRuntime(const InsideRuntime &) = delete;
@@ -43,16 +40,11 @@ public:
   /// Whether \p Memory, which was on this thread's stack, is below the
   /// program's frames.
   static bool isInEndedFrame(Range Memory) { return Memory.End <= CallerFrame; }
-  static bool hasSeenSeveralThreads() { return Threads > 1; }
 
 private:
   [[gnu::tls_model(
       "initial-exec")]] static inline thread_local constinit Address
       CallerFrame = 0;
-  [[gnu::tls_model(
-      "initial-exec")]] static inline thread_local constinit bool HasEntered =
-      false;
-  static inline std::atomic<unsigned> Threads = 0;
   Address Outer;
 };
 

@@ -173,11 +173,14 @@ void noteHostStore(Range Memory, const Tracker *Locked) {
 void noteHostMayStore(Range Memory) {
   forEachMapping(Memory, nullptr,
                  [](TrackedBlock &Tracked, HostCopy &Host, Range Part) {
-                   if (!Host.Ended)
-                     ledger().apply(Event::PeerMayWrite,
-                                    Part.shifted(Tracked.Storage.begin()));
+                   if (!Host.MayBeBehind)
+                     return;
+                   Tracked.enterStores(Host, Part);
+                   ledger().apply(Event::PeerMayWrite,
+                                  Part.shifted(Tracked.Storage.begin()));
                  });
-  ledger().apply(Event::Write, Memory);
+  if (!ledger().isClear(Memory))
+    ledger().apply(Event::Write, Memory);
 }
 
 void forgiveHost(const Record &Reported, const Tracker *Locked) {
@@ -199,20 +202,35 @@ bool isMappedOnHost(Address Pointer) {
 
 Range hostObjectAround(Address Pointer) {
   Range Found;
+  if (!PageWatch::mayCover({Pointer, Pointer + 1}, PageWatch::For::Lifetime))
+    return Found;
   forEachMapping({Pointer, Pointer + 1}, nullptr,
                  [&](TrackedBlock &, HostCopy &Host, Range) {
                    if (!Host.Ended)
                      Found = Host.memory();
                  });
+  if (!Found.empty())
+    return Found;
   // The pointer may be to the current values that come before a marked one.
-  constexpr uint64_t Reach = 4096;
-  if (Range Near{Pointer, Pointer + Reach};
-      Found.empty() && !ledger().isClear(Near))
-    ledger().forEach(Near, [&](Range, State, const MarkRef &Why) {
-      if (Found.empty() && Why && Why->Held && Why->Base <= Pointer)
-        Found = {Pointer, Why->Held->Memory.End};
-    });
-  return Found;
+  MarkRef Next = ledger().firstMarkFrom(Pointer);
+  return Next && Next->Held && Next->Held->Object.contains(Pointer)
+             ? Next->Held->Object
+             : Range();
+}
+
+Runs hostMemoryThatMayBeBehind() {
+  Runs Result;
+  if (!PageWatch::coversAnyAccess())
+    return Result;
+  for (Tracker *Each = Tracker::first(); Each; Each = Each->Next) {
+    std::scoped_lock Lock(Each->Device.Mutex);
+    Runs Own;
+    for (const MappingRef &Mapped : Each->Device.Table.all())
+      if (trackedOf(*Mapped->Storage).hostCopyOf(*Mapped).MayBeBehind)
+        Own.append(Mapped->Host);
+    Result.add(Own);
+  }
+  return Result;
 }
 
 static void endMappings(Range Memory, const HostEnd &How) {
@@ -230,14 +248,15 @@ static void endMappings(Range Memory, const HostEnd &How) {
 }
 
 void noteHostAllocation(Range Memory) {
+  if (!Memory.Begin || !PageWatch::mayCover(Memory, PageWatch::For::Lifetime))
+    return;
   endMappings(Memory, {.IsReallocated = true});
   if (!ledger().isClear(Memory))
     ledger().apply(Event::Write, Memory);
 }
 
 void noteHostRelease(Range Memory, const HostEnd &How) {
-  if (!How.IsStack && Memory.size() == 1)
-    Memory.End = std::max(Memory.End, hostObjectAround(Memory.Begin).End);
+
   endMappings(Memory, How);
   if (!ledger().isClear(Memory))
     ledger().apply(Event::Write, Memory);

@@ -22,14 +22,15 @@ void noteHostMayStore(Range Memory);
 /// Ends the records of \p Reported, which host code has been told of.
 void forgiveHost(const Record &Reported, const Tracker *Locked);
 
-/// Each says that the memory's life begins or ends. \p Memory may be only the
-/// first byte of an allocation whose size is not known.
+/// Each says that the memory's life begins or ends.
 void noteHostAllocation(Range Memory);
 void noteHostRelease(Range Memory, const HostEnd &How);
 
 bool isMappedOnHost(Address Pointer);
 /// The mapping or the marked memory that holds \p Pointer; else empty.
 Range hostObjectAround(Address Pointer);
+/// The mappings that a device has written since they were last moved whole.
+Runs hostMemoryThatMayBeBehind();
 
 /// Says that \p Region left the scalar at \p Host unchanged, as it
 /// wrote only its own copy.

@@ -92,7 +92,8 @@ void Tracker::unmapping(const Mapping &Mapped) {
                    {.How = Passage::Kind::Stay,
                     .Where = Step::current().Where,
                     .Newer = Fate::Dropped,
-                    .ValuesShift = Tracked.Reference.snapshot() - Host.Base});
+                    .ValuesShift = Tracked.Reference.snapshot() - Host.Base,
+                    .Buffer = Mapped.Host.Begin});
   }
   Tracked.removeHostCopy(Host);
   if (Mapped.Lives != Lifetime::Adopted)
@@ -117,7 +118,7 @@ void Tracker::watchAtNextLibraryCall(Block &Storage) {
   IsAwaitingLibrary = true;
 }
 
-void Tracker::noteLibraryCall(const Place &Where) {
+void Tracker::noteLibraryCall(const Statement &Call) {
   if (!IsAwaitingLibrary.load(std::memory_order_relaxed))
     return;
   std::scoped_lock Lock(Device.Mutex);
@@ -127,7 +128,7 @@ void Tracker::noteLibraryCall(const Place &Where) {
       TrackedBlock &Tracked = trackedOf(*Storage);
       Tracked.WasGivenToLibrary = true;
       Tracked.noteUnseenResults(
-          Tracked.LastWriter.File.empty() ? Where : Tracked.LastWriter);
+          Tracked.LastWriter.File.empty() ? placeOf(Call) : Tracked.LastWriter);
     }
   IsAwaitingLibrary = false;
 }

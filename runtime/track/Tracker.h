@@ -41,7 +41,7 @@ public:
   /// A library can write memory whose address it was given long before.
   void watchAtNextLibraryCall(Block &Storage);
   /// Takes the lock itself, if there is anything to do.
-  void noteLibraryCall(const Place &Where);
+  void noteLibraryCall(const Statement &Call);
 
   const RetiredBlock *findRetired(Address Pointer) const;
   /// Whether a block, retired or not, has any of \p Memory.

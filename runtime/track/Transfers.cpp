@@ -80,6 +80,7 @@ void Tracker::carryToDevice(const Mapping &Mapped, Range Part) {
   Passage Way{Kind::Transfer, Step::current().Where, Mapped.toDevice(0),
               Fate::Overwritten,
               IsRestart ? Severity::Warning : Severity::Error};
+  Way.Buffer = Mapped.Host.Begin;
   transfer(std::move(Records), Part, Way, 0);
   if (!first() || !first()->Next)
     return;
@@ -140,7 +141,8 @@ void Tracker::fetched(const Mapping &Mapped, Range Part) {
   Address Shift = -Mapped.toDevice(0);
   transfer(std::move(Records), OnDevice,
            {Kind::Transfer, Step::current().Where, Shift, Fate::Overwritten,
-            IsDeliberate ? Severity::Warning : Severity::Error, Shift},
+            IsDeliberate ? Severity::Warning : Severity::Error, Shift,
+            Mapped.Host.Begin},
            std::nullopt);
   Tracked.noteMoved(Host, Offsets);
 }
@@ -233,6 +235,7 @@ void Tracker::copyElsewhere(CopyEnd To, CopyEnd From, uint64_t Size,
   if (!To.Storage) {
     noteHostStore(Target, this);
     Way.ValuesShift = Way.Shift;
+    Way.Buffer = To.Begin;
   } else if (To.Storage->Notes) {
     ledger().apply(Event::Write, Target);
     trackedOf(*To.Storage).Reference.align(OffsetsOf(To, Target));

@@ -1,7 +1,7 @@
 // The calls by which generated code lets the runtime find a fault's cause.
 //
 // A traced twin is a twin that reports each access and each parallel iteration.
-// Host code reports the accesses that come near data that a device has changed.
+// Host.h has the calls of host code.
 #pragma once
 #include <cstdint>
 
@@ -39,16 +39,6 @@ enum class Sharing : std::uint32_t {
   Reduced,
 };
 
-/// Each entry of `__acctwin_watched_pages` stands for the pages whose numbers
-/// are equal modulo the size. Host code reports an access only if the entry has
-/// one of WatchedAccessBits, and memory that begins or ends only if it is not
-/// 0.
-inline constexpr unsigned PageShift = 12;
-inline constexpr std::uint64_t WatchedPageCount = 1 << 22;
-inline constexpr std::uint32_t WatchedAccessBits = (1 << 20) - 1;
-/// Only the first byte's page is looked up, for an access of up to this size.
-inline constexpr std::uint64_t LongestGuardedAccess = 256;
-
 } // namespace acctwin::abi
 
 #pragma GCC visibility push(default)
@@ -79,16 +69,5 @@ void __acctwin_trace_leave();
 /// Gives the value that the region left in its own copy of the scalar that is
 /// its argument number \p Index.
 void __acctwin_twin_final(std::uint64_t Index, const void *Value);
-
-// Called by host code.
-
-extern std::uint32_t __acctwin_watched_pages[acctwin::abi::WatchedPageCount];
-/// The user's latest call of a function in a system header that has checks.
-extern __thread acctwin::abi::Statement *__acctwin_caller;
-/// Comes before the access.
-void __acctwin_host_access(acctwin::abi::Statement *Access, const void *Address,
-                           std::uint64_t Size);
-/// Says that the memory has begun or ended its life.
-void __acctwin_host_forget(const void *Address, std::uint64_t Size);
 }
 #pragma GCC visibility pop

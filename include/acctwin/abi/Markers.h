@@ -38,14 +38,6 @@ inline constexpr char Test[] = "__acctwin_mark_test";
 /// Every gang steps through such a loop, and picks its own share.
 inline constexpr char Pick[] = "__acctwin_mark_pick";
 
-/// void (ptr address, i64 bytes)
-///
-/// Each says what a call beside it does, in a library with no checks of its
-/// own.
-inline constexpr char Reads[] = "__acctwin_touch_reads";
-inline constexpr char Copies[] = "__acctwin_touch_copies";
-inline constexpr char Writes[] = "__acctwin_touch_writes";
-
 /// On a function of a language's own library: "pure", "prints", "stops", or
 /// "library" for one that a twin cannot call.
 inline constexpr char NatureAttribute[] = "acctwin-nature";

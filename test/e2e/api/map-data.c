@@ -1,6 +1,6 @@
 // acc_map_data gives host arrays their parts of one allocation.
 // RUN: %acctwin-cc %s -o %t && %t
-// RUN: %acctwin-cc -fauto-compare %s -o %t.twin && %t.twin
+// RUN: %acctwin-cc -fauto-compare=values %s -o %t.twin && %t.twin
 #include <assert.h>
 #include <openacc.h>
 int main(void) {

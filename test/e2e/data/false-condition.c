@@ -1,7 +1,7 @@
 // Under if(0) a region runs on the host's memory and a data directive does
 // nothing.
 // RUN: %acctwin-cc %s -o %t && %t
-// RUN: %acctwin-cc -fauto-compare %s -o %t.twin && %t.twin
+// RUN: %acctwin-cc -fauto-compare=values %s -o %t.twin && %t.twin
 #include <assert.h>
 #include <openacc.h>
 int main(int argc, char **argv) {

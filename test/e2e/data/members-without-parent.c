@@ -1,6 +1,6 @@
 // Members that are mapped apart serve a region that uses several of them.
 // RUN: %acctwin-cc %s -o %t && %t
-// RUN: %acctwin-cc -fauto-compare %s -o %t.twin && %t.twin
+// RUN: %acctwin-cc -fauto-compare=values %s -o %t.twin && %t.twin
 #include <assert.h>
 int main(void) {
   struct { int n; double in[8], gap[3], out[8]; } s = {8, {1, 2, 3}};

@@ -1,0 +1,17 @@
+// Makes host code tell the runtime what it hands to other functions: addresses
+// to code that has no checks, and structs by value to any.
+#pragma once
+#include "compiler-pass/passes/HostHooks.h"
+
+namespace acctwin::pass {
+
+/// Whether \p Call may give the program's memory to code that has no checks.
+bool mayCallLibrary(const CallBase &Call);
+void reportLibraryCall(HostHooks &Hooks, CallBase &Call);
+/// Lets a caller in another file see that \p Code has checks.
+void markChecked(Function &Code);
+
+void reportPassing(HostHooks &Hooks, CallBase &Call, unsigned Index);
+void reportReceiving(Argument &Passed);
+
+} // namespace acctwin::pass

@@ -1,0 +1,14 @@
+// Makes host code tell the runtime when watched memory begins or ends, since
+// the same addresses will then be another variable's.
+#pragma once
+#include "compiler-pass/passes/HostHooks.h"
+
+namespace acctwin::pass {
+
+bool allocatesOrFrees(const CallBase &Call);
+void reportAllocation(HostHooks &Hooks, CallBase &Call);
+
+/// \p Locals are allocas and `byval` arguments of \p Code.
+void reportLeaving(HostHooks &Hooks, Function &Code, ArrayRef<Value *> Locals);
+
+} // namespace acctwin::pass
