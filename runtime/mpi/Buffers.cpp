@@ -166,22 +166,37 @@ std::vector<MpiBuffer> buffersOf(const MpiArguments &Given) {
   return std::move(List.Found);
 }
 
+void MpiBuffer::forEachRun(int64_t Begin, int64_t End, auto Visit) const {
+  if (Item->byteCount() == uint64_t(Extent) &&
+      Item->extent().size() == uint64_t(Extent))
+    return Visit({First + Begin * Extent, First + End * Extent});
+  for (int64_t Index = Begin; Index < End; ++Index)
+    for (Range Run : *Item)
+      Visit(Run.shifted(First + Index * Extent));
+}
+
 void MpiBuffer::access(const Statement &Call) const {
   Statement Access = withFlags(Call, isWritten()        ? Statement::Writes
                                      : How == Use::Sent ? Statement::Copies
                                                         : 0);
-  bool IsDense = Item->byteCount() == uint64_t(Extent) &&
-                 Item->extent().size() == uint64_t(Extent);
-  for (int64_t Index = 0, Items = 1; Index < Count; Index += Items) {
-    bool IsSure = How != Use::Received || Index == 0;
-    Items = IsDense && (How != Use::Received || Index > 0) ? Count - Index : 1;
-    for (Range Run : *Item) {
-      Range Bytes = Run.shifted(First + Index * Extent);
-      Bytes.End += (Items - 1) * Extent;
-      IsSure ? checkHostAccess(Access, Bytes, Reach::DeviceToo)
-             : notePossibleStore(Access, Bytes);
-    }
-  }
+  int64_t Sure = How == Use::Received ? 1 : Count;
+  forEachRun(0, Sure, [&](Range Bytes) {
+    checkHostAccess(Access, Bytes, Reach::DeviceToo);
+  });
+  forEachRun(Sure, Count,
+             [&](Range Bytes) { notePossibleStore(Access, Bytes); });
+}
+
+// Codes post the next receive while a queue still has the last message to send
+// to the device. Drivers stage such a send at once, so the host's buffer need
+// only be free when the request ends.
+void MpiBuffer::post(const Statement &Call) const {
+  if (!isWritten() || visitDeviceMemory(Call, First, [](TrackedBlock &) {}))
+    return access(Call);
+  forEachRun(0, Count, [&](Range Bytes) {
+    checkHostQueues(Call, Bytes);
+    notePossibleStore(Call, Bytes);
+  });
 }
 
 } // namespace acctwin::runtime

@@ -22,6 +22,12 @@ struct MpiBuffer {
   bool isWritten() const { return How == Use::Written || How == Use::Received; }
   /// Tells the ledger, and reports what is wrong.
   void access(const Statement &Call) const;
+  /// The same, at the start of a request.
+  void post(const Statement &Call) const;
+
+private:
+  /// Calls \p Visit on the bytes of the items from \p Begin up to \p End.
+  void forEachRun(int64_t Begin, int64_t End, auto Visit) const;
 };
 
 /// Reads come first. Leaves out memory that is not watched, unless the request

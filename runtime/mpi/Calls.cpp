@@ -27,7 +27,8 @@ CallEnding communicate(const MpiArguments &Given) {
   Request Made{buffersOf(Given), Given.Routine.IsPersistent};
   if (Made.IsActive)
     for (const MpiBuffer &Each : Made.Buffers)
-      Each.access(Given.Call.Where);
+      Given.has('q') ? Each.post(Given.Call.Where)
+                     : Each.access(Given.Call.Where);
   if (!Given.has('q'))
     return {};
   return
@@ -69,7 +70,7 @@ CallEnding useRequests(const MpiArguments &Given) {
           if (Pattern == MpiPattern::Start) {
             Own.IsActive = true;
             for (const MpiBuffer &Each : Own.Buffers)
-              Each.access(Call);
+              Each.post(Call);
           } else if ((Pattern == MpiPattern::WaitForAll ||
                       (Pattern == MpiPattern::MayComplete && IsGone)) &&
                      std::exchange(Own.IsActive, false)) {

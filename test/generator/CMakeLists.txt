@@ -10,3 +10,9 @@ add_test(NAME generated-programs
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/run.py --seeds 0:8 --flags=${flags}
           --bin ${PROJECT_BINARY_DIR}/bin --clang-bin ${LLVM_TOOLS_BINARY_DIR}
           --keep ${CMAKE_CURRENT_BINARY_DIR}/failures)
+
+# And of the generator whose model knows which programs are wrong.
+add_test(NAME generated-routes
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/run_routes.py --seeds 0:40
+          --flags=${flags} --bin ${PROJECT_BINARY_DIR}/bin --clang-bin ${LLVM_TOOLS_BINARY_DIR}
+          --keep ${CMAKE_CURRENT_BINARY_DIR}/failures)

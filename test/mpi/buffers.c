@@ -65,7 +65,9 @@ int main(int Count, char **Words) {
 
   // What comes equals what was there.
   A = stale(0, 4 + Wrong);
+#pragma acc update device(A[0:1]) async
   MPI_Irecv(A, 4, Real, Last, 2, World, &Requests[0]);
+#pragma acc wait
   MPI_Isend(Zeros, 4, Real, Next, 2, World, &Requests[1]);
   MPI_Waitall(2, Requests, MPI_STATUSES_IGNORE);
   // CHECK-DAG: .c:[[#@LINE+1]]: error: {{.*}} (ranks 0-2) [stale-on-host]
