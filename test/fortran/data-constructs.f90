@@ -21,6 +21,13 @@ program jumps
   end select
   !$acc end data
   if (way /= 7) error stop 2
+
+  !$acc data
+  !$acc kernels
+  a = 9
+  !$acc end kernels
+  !$acc end data
+  if (any(a /= 9)) error stop 9
 contains
   subroutine leave(how)
     integer :: how, once, i

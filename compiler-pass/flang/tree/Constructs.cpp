@@ -150,6 +150,13 @@ class DataOpener : public TreeVisitor {
       if (!Data || kindOf(*Data) != Directive::ACCD_data)
         continue;
       auto &[Begin, Body, End] = Data->t;
+      // Flang lowers only the body of a construct that names no data.
+      if (llvm::all_of(std::get<AccClauseList>(Begin.t).v, [](AccClause &Each) {
+            return getIf<AccClause::If>(Each) ||
+                   getIf<AccClause::Async>(Each) ||
+                   getIf<AccClause::Wait>(Each);
+          }))
+        continue;
       ExitMarker(Body, Queue).walk(Body);
       Code.splice(Item, Body);
       Code.insert(Item, makeWait(End.source, Queue));
