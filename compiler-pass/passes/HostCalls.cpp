@@ -139,11 +139,48 @@ void markChecked(Function &Code) {
                                       abi::CheckedPrefix));
 }
 
-void reportPassing(HostHooks &Hooks, CallBase &Call, unsigned Index) {
+// Clang reads the parts through a struct type of its own, or reads a struct of
+// one register as a whole.
+const Use *passesPartOfStruct(const Instruction &Load) {
+  if (!isa<LoadInst>(Load) || !Load.hasOneUse())
+    return nullptr;
+  const Use &Only = *Load.use_begin();
+  const auto *Call = dyn_cast<CallBase>(Only.getUser());
+  if (!Call || isa<IntrinsicInst>(Call) || Call->isInlineAsm() ||
+      Call->getFunctionType()->isVarArg() || !Call->isArgOperand(&Only) ||
+      (calleeOf(*Call) && classify(*Call) == Known::Runtime))
+    return nullptr;
+  const Value *From = Load.getOperand(0);
+  if (const auto *Local = dyn_cast<AllocaInst>(From))
+    return Local->getAllocatedType()->isStructTy() ? &Only : nullptr;
+  const auto *Member = dyn_cast<GEPOperator>(From);
+  if (!Member || Member->getNumIndices() > 2)
+    return nullptr;
+  const auto *Through = dyn_cast<StructType>(Member->getSourceElementType());
+  return (Through && Through->isLiteral()) ||
+                 Member->getResultElementType()->isStructTy()
+             ? &Only
+             : nullptr;
+}
+
+StoreInst *receivesPartOfStruct(Argument &Passed) {
+  auto *Store = Passed.hasOneUse() && !Passed.getType()->isPointerTy()
+                    ? dyn_cast<StoreInst>(Passed.user_back())
+                    : nullptr;
+  const auto *Local =
+      Store ? dyn_cast<AllocaInst>(getUnderlyingObject(Store->getOperand(1)))
+            : nullptr;
+  return Local && Local->getAllocatedType()->isStructTy() ? Store : nullptr;
+}
+
+void reportPassing(HostHooks &Hooks, const Use &Argument) {
+  auto &Call = *cast<CallBase>(Argument.getUser());
+  unsigned Index = Argument.getOperandNo();
+  bool IsWhole = Call.isByValArgument(Index);
   IRBuilder<> Build(&Call);
-  Value *From = Call.getArgOperand(Index);
-  Value *Bytes = Build.getInt64(
-      Call.getDataLayout().getTypeAllocSize(Call.getParamByValType(Index)));
+  Value *From = IsWhole ? Argument.get() : getLoadStorePointerOperand(Argument);
+  Value *Bytes = Build.getInt64(Call.getDataLayout().getTypeAllocSize(
+      IsWhole ? Call.getParamByValType(Index) : Argument->getType()));
   HostHooks::guard(Build, From, Bytes);
   callRuntime(Build, "host_pass", Build.getVoidTy(),
               {Hooks.place(Call, abi::Statement::Copies),
@@ -154,16 +191,20 @@ void reportPassing(HostHooks &Hooks, CallBase &Call, unsigned Index) {
 
 void reportReceiving(Argument &Passed) {
   Function &Code = *Passed.getParent();
-  IRBuilder<> Build(&*Code.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  const DataLayout &Layout = Code.getDataLayout();
+  StoreInst *Part = receivesPartOfStruct(Passed);
+  IRBuilder<> Build(Part
+                        ? Part->getNextNode()
+                        : &*Code.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Type *Count = Build.getInt32Ty();
   HostHooks::enterIf(
       Build,
       Build.CreateIsNotNull(Build.CreateLoad(
           Count, HostHooks::threadLocal(Build, "__acctwin_passing", Count))));
+  uint64_t Size = Part ? Layout.getTypeAllocSize(Passed.getType())
+                       : Passed.getPassPointeeByValueCopySize(Layout);
   callRuntime(Build, "host_receive", Build.getVoidTy(),
-              {&Passed,
-               Build.getInt64(
-                   Passed.getPassPointeeByValueCopySize(Code.getDataLayout())),
+              {Part ? Part->getPointerOperand() : &Passed, Build.getInt64(Size),
                Build.getInt64(Passed.getArgNo())});
 }
 

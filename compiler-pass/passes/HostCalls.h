@@ -11,7 +11,13 @@ void reportLibraryCall(HostHooks &Hooks, CallBase &Call);
 /// Lets a caller in another file see that \p Code has checks.
 void markChecked(Function &Code);
 
-void reportPassing(HostHooks &Hooks, CallBase &Call, unsigned Index);
+/// The call that \p Load gives part of a small struct to, in a register.
+const Use *passesPartOfStruct(const Instruction &Load);
+/// The store that puts such a part in its callee's struct.
+StoreInst *receivesPartOfStruct(Argument &Passed);
+
+/// \p Argument is `byval`, or such a part.
+void reportPassing(HostHooks &Hooks, const Use &Argument);
 void reportReceiving(Argument &Passed);
 
 } // namespace acctwin::pass

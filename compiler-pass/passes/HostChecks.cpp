@@ -70,6 +70,8 @@ Locals::Locals(Function &Code, const SmallPtrSetImpl<const Value *> &Watched) {
   for (Argument &Each : Code.args())
     if (Each.hasByValAttr())
       Found.insert(&Each);
+    else if (StoreInst *Part = receivesPartOfStruct(Each))
+      Found.insert(getUnderlyingObject(Part->getPointerOperand()));
   bool IsUsers = !isInSystemHeader(Code);
   SmallVector<SmallVector<Touch, 2>> Copies;
   for (Instruction &Each : instructions(Code))
@@ -139,13 +141,15 @@ void HostChecks::check(Instruction &At) {
   if (auto *Call = dyn_cast<CallBase>(&At); Call && Touches.empty()) {
     for (unsigned Index = 0; Index < Call->arg_size(); ++Index)
       if (Call->isByValArgument(Index))
-        reportPassing(Hooks, *Call, Index);
+        reportPassing(Hooks, Call->getArgOperandUse(Index));
     if (allocatesOrFrees(*Call))
       reportAllocation(Hooks, *Call);
     else if (mayCallLibrary(*Call))
       reportLibraryCall(Hooks, *Call);
     return;
   }
+  if (const Use *Argument = passesPartOfStruct(At))
+    return reportPassing(Hooks, *Argument);
   if (isCopy(Touches))
     return checkCopy(At, Touches[1].Address, Touches[0]);
   for (const Touch &Each : Touches) {
@@ -196,7 +200,7 @@ void HostChecks::insert(Frame &Each) {
     if (!Moved.contains(At))
       check(*At);
   for (Argument &Passed : Code.args())
-    if (Passed.hasByValAttr())
+    if (Passed.hasByValAttr() || receivesPartOfStruct(Passed))
       reportReceiving(Passed);
 }
 

@@ -100,7 +100,7 @@ void __acctwin_host_receive(const void *To, uint64_t Size, uint64_t Index) {
       if (Each.Index == Index && Each.Moved.Source.size() == Size &&
           equalBytes(addressOf(To), Each.Moved.Source.Begin, Size))
         unpack(Each.Call, Each.Moved, addressOf(To), CopyIs::Done);
-      return Each.Index <= Index;
+      return Each.Index == Index;
     });
     __acctwin_passing = passedValues().size();
   });

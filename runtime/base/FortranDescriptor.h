@@ -21,6 +21,7 @@ struct FortranDescriptor {
   int32_t Version;
   uint8_t Rank;
   int8_t Type;
+  uint8_t Attribute;
 
   /// They follow the fields above.
   std::span<const Dimension> dimensions() const {

@@ -85,6 +85,7 @@ static void accessDevice(const Statement &Access, TrackedBlock &Tracked,
     Tracked.WasGivenToLibrary = true;
     Tracked.noteUnseenResults(Where);
   } else if (!IsEarly && !ledger().isClear(Memory)) {
+    Part = Tracked.widened(Part);
     Tracked.follow(Part);
     checkRead(Access, Tracked.deviceRecords(Part), Memory, Reach::DeviceToo);
   }

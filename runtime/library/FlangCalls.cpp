@@ -70,25 +70,71 @@ void scatter(const Statement &Copy, std::span<const Piece> Pieces,
   });
 }
 
-/// From argument 1 to argument 0, which the call may allocate.
-CallEnding assign(const LibraryCall &Call) {
-  const FortranDescriptor &To = sectionAt(Call, 0), &From = sectionAt(Call, 1);
-  std::vector<Piece> Pieces;
-  uint64_t Size = From.byteCount(), Done = 0;
-  if (From.Rank == 0 && To.Rank > 0 && !Call.Name.ends_with("CopyInAssign"))
-    access(withFlags(Call.Where, Statement::Copies), From);
-  else if (PageWatch::mayCover(From.extent()))
-    From.forEachRun([&](Range Run) {
-      for (Record &Each : pack(Call.Where, Run).Records)
-        Pieces.push_back({Done + (Each.Bytes.Begin - Run.Begin), Each});
-      Done += Run.size();
+/// Calls \p Visit with each allocated component of the elements of \p Section,
+/// and how many of its bytes come before that. Their descriptors are known by
+/// their version.
+void forEachComponent(const FortranDescriptor &Section, auto Visit) {
+  constexpr int8_t DerivedType = 42;
+  constexpr uint8_t Allocatable = 2;
+  constexpr int32_t Version = 20240719;
+  if (Section.Type != DerivedType || Section.ElementSize % alignof(Address) ||
+      Section.ElementSize < sizeof Section)
+    return;
+  uint64_t Done = 0;
+  Section.forEachRun([&](Range Run) {
+    for (Address At = Run.Begin; At + sizeof Section <= Run.End;
+         At += alignof(Address))
+      if (const auto &Held = *static_cast<FortranDescriptor *>(pointerTo(At));
+          Held.Version == Version && Held.Attribute == Allocatable && Held.Base)
+        Visit(Held, Done + (At - Run.Begin));
+    Done += Run.size();
+  });
+}
+
+/// What is wrong in a value that is being assigned.
+struct Assigned {
+  Assigned(const Statement &Copy, const FortranDescriptor &From)
+      : Size(From.byteCount()) {
+    uint64_t Done = 0;
+    if (PageWatch::mayCover(From.extent()))
+      From.forEachRun([&](Range Run) {
+        for (Record &Each : pack(Copy, Run).Records)
+          Pieces.push_back({Done + (Each.Bytes.Begin - Run.Begin), Each});
+        Done += Run.size();
+      });
+    forEachComponent(From, [&](const FortranDescriptor &Held, uint64_t Offset) {
+      if (Assigned Own(Copy, Held); !Own.Pieces.empty() || !Own.Parts.empty())
+        Parts.emplace(Offset, std::move(Own));
     });
-  return [&To, Size, Copy = Call.Where, Pieces = std::move(Pieces)](uint64_t) {
-    if (Pieces.empty() || To.byteCount() != Size)
+  }
+
+  void arrive(const Statement &Copy, const FortranDescriptor &To) const {
+    bool Fits = To.byteCount() == Size;
+    if (Pieces.empty() || !Fits)
       access(withFlags(Copy, Stores), To);
     else
       scatter(Copy, Pieces, To);
-  };
+    forEachComponent(To, [&](const FortranDescriptor &Held, uint64_t Offset) {
+      auto Known = Fits ? Parts.find(Offset) : Parts.end();
+      (Known == Parts.end() ? Assigned(Copy, {}) : Known->second)
+          .arrive(Copy, Held);
+    });
+  }
+
+  uint64_t Size;
+  std::vector<Piece> Pieces;
+  std::map<uint64_t, Assigned> Parts; ///< Its components that have any.
+};
+
+/// From argument 1 to argument 0, which the call may allocate.
+CallEnding assign(const LibraryCall &Call) {
+  const FortranDescriptor &To = sectionAt(Call, 0), &From = sectionAt(Call, 1);
+  if (!PageWatch::coversAnyAccess())
+    return {};
+  if (From.Rank == 0 && To.Rank > 0 && !Call.Name.ends_with("CopyInAssign"))
+    access(withFlags(Call.Where, Statement::Copies), From);
+  return [&To, Copy = Call.Where, Value = Assigned(Call.Where, From)](
+             uint64_t) { Value.arrive(Copy, To); };
 }
 
 CallEnding allocate(const LibraryCall &Call) {

@@ -35,7 +35,8 @@ static CallEnding allocateAligned(const LibraryCall &Call) {
       };
 }
 
-/// These use only the memory that each call gives them.
+/// These use only the memory that each call gives them, and are mostly given a
+/// string.
 static bool isSystemLibrary(const void *Callee) {
   Dl_info Found{};
   if (!dladdr(Callee, &Found))
@@ -64,7 +65,7 @@ CallModel modelOf(std::string_view Name, const void *Callee) {
     // The routines that have no model do not read the user's arrays.
     Has.Warns = !knowsMpi();
   } else {
-    Has.FindsPointers = Name.empty() || !isSystemLibrary(Callee);
+    Has.FindsPointers = Has.Warns = Name.empty() || !isSystemLibrary(Callee);
   }
   return [Code = std::make_shared<UnknownCode>(Has)](const LibraryCall &Call) {
     return (*Code)(Call);

@@ -72,7 +72,8 @@ void forEachMapping(Range Memory, const Tracker *Locked, auto Visit) {
 /// False only if no part of \p Part is newer on the device. It is quick for the
 /// reads of a correct program.
 bool mayBeBehind(TrackedBlock &Tracked, const HostCopy &Host, Range Part) {
-  if (!Host.MayBeBehind || (Part.size() <= 16 && Host.Stores.has(Part.Begin)))
+  if (!Host.MayBeBehind || (Part.size() <= 16 && Host.Stores.has(Part.Begin) &&
+                            Host.Stores.has(Part.End - 1)))
     return false;
   bool IsInPlace = Tracked.Owner.Device.Hardware->isReadInPlace();
   if (!IsInPlace && Tracked.HadUnseenResults)
@@ -84,9 +85,10 @@ bool mayBeBehind(TrackedBlock &Tracked, const HostCopy &Host, Range Part) {
 
 void addBehind(TrackedBlock &Tracked, HostCopy &Host, Range Part,
                std::vector<Record> &Out) {
-  if (!mayBeBehind(Tracked, Host, Part))
+  Range Whole = Tracked.widened(Part).intersect(Host.Part);
+  if (!mayBeBehind(Tracked, Host, Whole))
     return;
-  Tracked.settle(Host, Part);
+  Tracked.settle(Host, Whole);
   ledger().forEach(Part.shifted(Host.Base),
                    [&](Range Bytes, State Now, const MarkRef &Why) {
                      if (isBehind(Now))

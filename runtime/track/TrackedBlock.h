@@ -91,6 +91,13 @@ public:
   void markUnset(const Runs &Bytes);
   /// Says that the host has stored to \p Bytes.
   void markUnsent(const Runs &Bytes);
+  /// \p Part, and the rest of any number that it may be only a byte or two of.
+  /// Values are compared whole.
+  Range widened(Range Part) const {
+    return Part.size() >= 4
+               ? Part
+               : whole().intersect({Part.Begin & ~7, (Part.End + 7) & ~7});
+  }
   /// The offsets in \p Part whose state on the device passes \p Test.
   Runs bytesThat(bool (*Test)(State), Range Part) const;
   Runs differences(Address Left, Address Right, const Runs &Within) const;

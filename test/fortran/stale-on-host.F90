@@ -8,17 +8,22 @@ program stale
   real, allocatable :: a(:), b(:), c(:), d(:), copy(:, :)
   real, dimension(5, 5) :: row, masked, assigned, passed
   logical :: edge(5, 5) = .true.
+  type grid
+    real, allocatable :: u(:)
+  end type
+  type(grid) :: g, h
   character(40) :: text = '0 0 0 0'
 
-  allocate (a(0:3), b(4), c(4), d(4), source=0.0)
+  allocate (a(0:3), b(4), c(4), d(4), g%u(4), source=0.0)
   row = 0; masked = 0; assigned = 0; passed = 0
   edge(2:4, 2:4) = .false.
-  !$acc data copyin(a, b, c, d, row, masked, assigned, passed)
+  !$acc data copyin(a, b, c, d, g, g%u, row, masked, assigned, passed)
   !$acc kernels
   a = 1
   b = 2
   c = 3
   d = 4
+  g%u(2) = 9
   row(2:4, 2:4) = 5
   masked(2:4, 2:4) = 6
   assigned(2:4, 2:4) = 7
@@ -30,8 +35,11 @@ program stale
   copy = assigned
   print *, copy(1, :)
   call outer(passed(3, :))
+  h = g
+  print *, h%u(1)
 #ifdef CURED
-  !$acc update self(a, b, row, masked, assigned, passed)
+  !$acc update self(a, b, row, masked, assigned, passed, g%u)
+  h = g
   copy = assigned
 #endif
   ! CHECK: .F90:[[#@LINE+2]]: error: {{.*}}'a'{{.*}} [stale-on-host]
@@ -46,6 +54,8 @@ program stale
   print *, norm2(masked(4, :))
   ! CHECK: .F90:[[#@LINE+1]]: error: {{.*}}'assigned'{{.*}} [stale-on-host]
   print *, copy(2, 2)
+  ! CHECK: .F90:[[#@LINE+1]]: error: {{.*}}'g%u'{{.*}} [stale-on-host]
+  print *, h%u(2)
   call inner(passed(3, :))
   ! What the host has since overwritten is its own.
   read (text, *) c

@@ -20,6 +20,13 @@ struct Tagged {
   return Own.X;
 }
 
+struct Pair { double X, Mass; };
+[[gnu::noinline]] static double massOf(Pair Own) { return Own.Mass; }
+[[gnu::noinline]] static double placeOf(Pair Own) {
+  // CHECK-DAG: .cpp:[[#@LINE+1]]: error: {{.*}} [stale-on-host]
+  return Own.X;
+}
+
 template <class T> static void move(T *P, int Count) {
 #pragma acc parallel loop CURE(copy) FAULT(copyin)(P[0:Count])
   for (int I = 0; I < Count; ++I)
@@ -39,6 +46,11 @@ int main() {
   move(Passed.data(), N);
   Sink = massOf(Passed[3]);
   Sink = placeOf(Passed[3]);
+
+  std::vector<Pair> Small(N);
+  move(Small.data(), N);
+  Sink = massOf(Small[3]);
+  Sink = placeOf(Small[3]);
 
   move(Grown.data(), N);
   Grown.resize(10 * N);
@@ -68,4 +80,4 @@ int main() {
   // CHECK-DAG: .cpp:[[#@LINE+1]]: error: {{.*}}'Counts'{{.*}} [stale-on-host]
   Sink = std::accumulate(Counts, Counts + N, 0L);
 }
-// CHECK: acctwin: 6 findings on
+// CHECK: acctwin: 7 findings on

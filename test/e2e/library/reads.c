@@ -15,12 +15,12 @@ static void advance(double *A, int First, int End, int Stride) {
 }
 
 int main(int Count, char **Words) {
-  double Stack[N] = {0}, Odd[N] = {0};
+  double Stack[N] = {0}, Short[N] = {0}, Odd[N] = {0};
   double *Heap = calloc(Large, sizeof *Heap), *Gone = calloc(Large, sizeof *Gone);
   static double Planned[N], Saved[Large];
   char Path[4096];
   snprintf(Path, sizeof Path, "%s.data", Words[0]);
-#pragma acc data copyin(Stack, Odd, Heap[0:Large], Planned, Saved)
+#pragma acc data copyin(Stack, Short, Odd, Heap[0:Large], Planned, Saved)
   {
     advance(Stack, 1, N - 1, 1);
     Sink = total(Stack, 2, N - 1);
@@ -28,6 +28,12 @@ int main(int Count, char **Words) {
     // CHECK: .c:[[#@LINE+2]]: error: {{.*}}'Stack'{{.*}} [stale-on-host]
     // CHECK: note: Stack[1] is newer
     Sink = total(Stack, N, 1);
+
+    // The C library copies these, and their first bytes have not changed.
+    advance(Short, 1, N - 1, 1);
+    CURE(ACC(acc update self(Short)))
+    // CHECK: .c:[[#@LINE+1]]: error: {{.*}}'Short'{{.*}} [stale-on-host]
+    save(Path, Short, N);
 
     advance(Odd, 1, N, 2);
     Sink = total(Odd, N / 2, 2);
