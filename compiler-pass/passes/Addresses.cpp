@@ -27,15 +27,39 @@ static void collectGlobals(Value *Operand, SetVector<Constant *> &Found) {
       collectGlobals(Part, Found);
 }
 
+/// Gives \p Reader its own copy of each operand that is not among \p Old.
+static void unshareOperands(Instruction &Reader,
+                            const SmallPtrSetImpl<Instruction *> &Old) {
+  for (Use &Operand : Reader.operands())
+    if (auto *Shared = dyn_cast<Instruction>(Operand);
+        Shared && !Old.contains(Shared)) {
+      Instruction *Own = Shared->clone();
+      Own->insertBefore(Reader.getIterator());
+      Operand.set(Own);
+      unshareOperands(*Own, Old);
+      if (Shared->use_empty())
+        RecursivelyDeleteTriviallyDeadInstructions(Shared);
+    }
+}
+
 void expandGlobalExpressions(Function &Code) {
   SetVector<Constant *> Globals;
-  for (Instruction &Each : instructions(Code))
+  SmallPtrSet<Instruction *, 32> Old;
+  for (Instruction &Each : instructions(Code)) {
+    Old.insert(&Each);
     if (!Each.isEHPad())
       for (Value *Operand : Each.operands())
         if (!isa<GlobalVariable>(Operand))
           collectGlobals(Operand, Globals);
-  convertUsersOfConstantsToInstructions(Globals.getArrayRef(), &Code,
-                                        /*RemoveDeadConstants=*/false);
+  }
+  if (!convertUsersOfConstantsToInstructions(Globals.getArrayRef(), &Code,
+                                             /*RemoveDeadConstants=*/false))
+    return;
+  // LLVM computes each expression once in a block, though a construct may begin
+  // or end between its uses.
+  for (Instruction &Each : instructions(Code))
+    if (Old.contains(&Each) && !isa<PHINode>(Each))
+      unshareOperands(Each, Old);
 }
 
 static bool isAddressStep(const Value *Step) {

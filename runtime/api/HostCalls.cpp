@@ -49,6 +49,9 @@ struct PassedValue {
   Statement Call;
   uint64_t Index;
   Parcel Moved;
+  std::string Values;
+  /// A callee may never ask, as a variadic one does not.
+  unsigned AsksLeft = abi::LibrarySite::MostArguments;
 };
 static std::vector<PassedValue> &passedValues() {
   static thread_local std::vector<PassedValue> Own;
@@ -85,22 +88,24 @@ void __acctwin_host_pass(Statement *Call, const void *Callee, const void *From,
     Parcel Moved = pack(Own, rangeOf(From, Size));
     if (Moved.Records.empty())
       return;
-    // A variadic function takes none.
-    passedValues().resize(__acctwin_passing);
+
     std::erase_if(passedValues(),
-                  [&](const PassedValue &Old) { return Old.Index >= Index; });
-    passedValues().push_back({Own, Index, std::move(Moved)});
+                  [&](const PassedValue &Old) { return Old.Index == Index; });
+    passedValues().push_back({Own,
+                              Index,
+                              std::move(Moved),
+                              {static_cast<const char *>(From), Size}});
     __acctwin_passing = passedValues().size();
   });
 }
 
 void __acctwin_host_receive(const void *To, uint64_t Size, uint64_t Index) {
   onHost([&] {
-    std::erase_if(passedValues(), [&](const PassedValue &Each) {
-      if (Each.Index == Index && Each.Moved.Source.size() == Size &&
-          equalBytes(addressOf(To), Each.Moved.Source.Begin, Size))
+    std::erase_if(passedValues(), [&](PassedValue &Each) {
+      if (Each.Index == Index &&
+          Each.Values == std::string_view(static_cast<const char *>(To), Size))
         unpack(Each.Call, Each.Moved, addressOf(To), CopyIs::Done);
-      return Each.Index == Index;
+      return Each.Index == Index || --Each.AsksLeft == 0;
     });
     __acctwin_passing = passedValues().size();
   });

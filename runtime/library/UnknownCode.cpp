@@ -260,7 +260,7 @@ CallEnding UnknownCode::operator()(const LibraryCall &Call) {
       addObject(Call, SIZE_MAX, Pointer, Objects);
   }
   Runs Elsewhere =
-      Has.FindsPointers && SearchesLeft ? hostMemoryThatMayBeBehind() : Runs();
+      Has.FindsPointers && SearchesLeft ? hostMemoryThatMayBeWrong() : Runs();
   if (Objects.empty() && Elsewhere.empty())
     return {};
 

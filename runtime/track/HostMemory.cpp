@@ -220,7 +220,7 @@ Range hostObjectAround(Address Pointer) {
              : Range();
 }
 
-Runs hostMemoryThatMayBeBehind() {
+Runs hostMemoryThatMayBeWrong() {
   Runs Result;
   if (!PageWatch::coversAnyAccess())
     return Result;
@@ -232,6 +232,13 @@ Runs hostMemoryThatMayBeBehind() {
         Own.append(Mapped->Host);
     Result.add(Own);
   }
+  Runs Marked;
+  ledger().forEach({0, UINT64_MAX},
+                   [&](Range Bytes, State, const MarkRef &Why) {
+                     if (Why && Why->Held && !Why->From->IsReported)
+                       Marked.append(Bytes);
+                   });
+  Result.add(Marked);
   return Result;
 }
 

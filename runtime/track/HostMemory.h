@@ -29,8 +29,9 @@ void noteHostRelease(Range Memory, const HostEnd &How);
 bool isMappedOnHost(Address Pointer);
 /// The mapping or the marked memory that holds \p Pointer; else empty.
 Range hostObjectAround(Address Pointer);
-/// The mappings that a device has written since they were last moved whole.
-Runs hostMemoryThatMayBeBehind();
+/// The mappings that a device has written since they were last moved whole, and
+/// all marked memory.
+Runs hostMemoryThatMayBeWrong();
 
 /// Says that \p Region left the scalar at \p Host unchanged, as it
 /// wrote only its own copy.

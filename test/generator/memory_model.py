@@ -101,7 +101,9 @@ class Array:
         source.touch(HOST, part, False, None)
         self.touch(HOST, part, True, None)
         for index in part:
-            self.copies[HOST][index] = source.carried(HOST, index)
+            cell = self.copies[HOST][index] = source.carried(HOST, index)
+            if cell.was_lost and self.is_mapped:
+                self.copies[DEVICE][index] = Cell(self.copies[DEVICE][index].value, True)
             self.newest[index] = source.newest[index]
 
     def move(self, to: str, part: range, queue: int | None = None) -> None:
