@@ -1,7 +1,7 @@
 // Moves a stretch of code into a function of its own.
 //
-// The new function is a clone of the old with all else cut away, which gives it
-// debug information of its own.
+// The code is copied into a draft, whose clone has debug information of its
+// own.
 #include "compiler-pass/passes/Outliner.h"
 #include "compiler-pass/passes/Addresses.h"
 #include "llvm/IR/InstIterator.h"
@@ -27,6 +27,7 @@ private:
   SetVector<Value *> outerValues() const;
   void capture(Value *Outer, bool IsShared);
   Value *captureVariable(AllocaInst *Variable, bool IsShared);
+  void copyExtent(Function &Draft);
   Function *cloneExtent(const Twine &Name);
 
   Directive &Around;
@@ -117,39 +118,60 @@ void resetAttributes(Function &New) {
   New.setSection("");
 }
 
-Function *Outliner::cloneExtent(const Twine &Name) {
-  Function *New = Function::Create(
-      FunctionType::get(Build.getVoidTy(), {Build.getPtrTy()}, false),
-      GlobalValue::ExternalLinkage, Name, Old.getParent());
+/// Copies the extent, and the variables that only it uses, into \p Draft.
+void Outliner::copyExtent(Function &Draft) {
   ValueToValueMapTy Map;
-  for (Argument &Parameter : Old.args())
-    Map[&Parameter] = PoisonValue::get(Parameter.getType());
-  SmallVector<ReturnInst *> Returns;
-  CloneFunctionInto(New, &Old, Map, CloneFunctionChangeType::LocalChangesOnly,
-                    Returns);
-  resetAttributes(*New);
-
-  BasicBlock &OldEntry = New->getEntryBlock();
-  auto *Entry = cast<BasicBlock>(Map[Extent.front()]);
-  auto *Placeholder = cast<Instruction>(Map[Arguments]);
-  Placeholder->replaceAllUsesWith(New->getArg(0));
-  Placeholder->eraseFromParent();
-  for (Instruction &Each : make_early_inc_range(reverse(OldEntry)))
-    if (auto *Local = dyn_cast<AllocaInst>(&Each);
-        Local && isa<Constant>(Local->getArraySize()))
-      Local->moveBefore(Entry->begin());
-  Entry->moveBefore(&OldEntry);
-
-  for (CallInst *End : Around.Ends) {
-    BasicBlock *Exit = cast<Instruction>(Map[End])->getParent();
-    changeToUnreachable(&Exit->front());
-    ReplaceInstWithInst(Exit->getTerminator(),
-                        ReturnInst::Create(New->getContext()));
+  SmallVector<BasicBlock *> Copies;
+  for (BasicBlock *Block : Extent)
+    Map[Block] = Copies.emplace_back(CloneBasicBlock(Block, Map, "", &Draft));
+  for (CallInst *End : Around.Ends)
+    Map[End->getParent()] =
+        ReturnInst::Create(Old.getContext(),
+                           BasicBlock::Create(Old.getContext(), "", &Draft))
+            ->getParent();
+  cast<Instruction>(Map[Arguments])->eraseFromParent();
+  Map[Arguments] = Draft.getArg(0);
+  SetVector<Value *> Private = outerValues();
+  for (Value *Own : reverse(Private)) {
+    Instruction *Local = cast<AllocaInst>(Own)->clone();
+    Local->setName(Own->getName());
+    Local->insertInto(Copies.front(), Copies.front()->begin());
+    Map[Own] = Local;
   }
+  for (BasicBlock *Copy : Copies) {
+    for (PHINode &Merge : Copy->phis())
+      Merge.removeIncomingValueIf(
+          [&](unsigned In) { return !Map.count(Merge.getIncomingBlock(In)); },
+          /*DeletePHIIfEmpty=*/false);
+    for (Instruction &Each : *Copy)
+      for (DbgVariableRecord &Shown : filterDbgVars(Each.getDbgRecordRange()))
+        if (any_of(Shown.location_ops(), [&](Value *Held) {
+              return !isa<Constant>(Held) && !Map.count(Held);
+            }))
+          Shown.setKillLocation();
+  }
+  remapInstructionsInBlocks(Copies, Map);
+}
+
+Function *Outliner::cloneExtent(const Twine &Name) {
+  auto Make = [&](const Twine &Own) {
+    return Function::Create(
+        FunctionType::get(Build.getVoidTy(), {Build.getPtrTy()}, false),
+        GlobalValue::ExternalLinkage, Own, Old.getParent());
+  };
+  Function *Draft = Make(""), *New = Make(Name);
+  Draft->copyAttributesFrom(&Old);
+  Draft->copyMetadata(&Old, 0);
+  resetAttributes(*Draft);
+  copyExtent(*Draft);
+  ValueToValueMapTy Map;
+  Map[Draft->getArg(0)] = New->getArg(0);
+  SmallVector<ReturnInst *> Returns;
+  CloneFunctionInto(New, Draft, Map, CloneFunctionChangeType::LocalChangesOnly,
+                    Returns);
+  Draft->eraseFromParent();
+  resetAttributes(*New);
   EliminateUnreachableBlocks(*New);
-  for (Instruction &Each : make_early_inc_range(*Entry))
-    if (isa<AllocaInst>(Each) && Each.use_empty())
-      Each.eraseFromParent();
   return New;
 }
 

@@ -61,8 +61,9 @@ std::optional<Finding> Timeline::add(std::vector<Work> &Pending, Work New) {
   if (New.By.Queue == Step::NoQueue)
     return Found;
   std::erase_if(Pending, [&](const Work &Old) {
-    return Old.By.Queue == New.By.Queue && Old.Read == New.Read &&
-           Old.Written == New.Written;
+    // Whatever comes after New also comes after work that New had to follow.
+    return Old.Read == New.Read && Old.Written == New.Written &&
+           (Old.By.Queue == New.By.Queue || (!Found && !New.Written.empty()));
   });
   if (Pending.size() == MostPending)
     Pending.erase(Pending.begin());
@@ -193,16 +194,32 @@ void Timeline::dropFinished(const Clock &Done) {
   IsIdle = !Any;
 }
 
+/// A chain of queues would otherwise hand on an ever longer clock.
+void Timeline::dropIdleQueues(Clock &Reached) {
+  if (Reached.size() < LongClock)
+    return;
+  Clock Busy;
+  auto Keep = [&](const std::vector<Work> &Pending) {
+    for (const Work &Each : Pending)
+      if (auto Entry = Reached.find(Each.By.Queue); Entry != Reached.end())
+        Busy.insert(*Entry);
+  };
+  Keep(OnHost);
+  for (const auto &[Block, Pending] : OnBlocks)
+    Keep(Pending);
+  Reached = std::move(Busy);
+  LongClock = std::max(LongClock, 2 * Reached.size());
+}
+
 void Timeline::wait(std::optional<int64_t> Awaited, int64_t Waiter) {
   if (IsIdle)
     return;
   std::scoped_lock Lock(Mutex);
-  Clock Done = Latest;
-  if (Awaited) {
-    Done = Known[*Awaited];
+  Clock Done = Awaited ? Known[*Awaited] : Latest;
+  if (Awaited)
     Done[*Awaited] = Serial;
-  }
   if (Waiter != Step::NoQueue) {
+    dropIdleQueues(Done);
     for (auto [Queue, Reached] : Done)
       Known[Waiter][Queue] = std::max(Known[Waiter][Queue], Reached);
     return;

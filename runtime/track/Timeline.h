@@ -67,6 +67,7 @@ private:
   const Work *findConflict(const std::vector<Work> &Pending, const Work &New);
   std::optional<Finding> add(std::vector<Work> &Pending, Work New);
   void dropFinished(const Clock &Done);
+  void dropIdleQueues(Clock &Reached);
 
   std::atomic<bool> IsIdle = true;
   std::mutex Mutex;
@@ -76,6 +77,7 @@ private:
   std::vector<Work> OnHost;
   std::set<int64_t> Shared;
   Clock Latest;
+  size_t LongClock = 16;
   std::map<int64_t, Clock> Known; ///< By the queue that has waited.
 };
 
