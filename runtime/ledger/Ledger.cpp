@@ -25,8 +25,8 @@ void Ledger::insert(Table::iterator Next, Range Bytes, State Now,
     return;
   Version.fetch_add(1, std::memory_order_release);
   Entry Added{Bytes.Begin, Now, isWrong(Now) ? Why : nullptr};
-  if (auto Last = Next;
-      Last != ByEnd.begin() && (--Last)->first == Bytes.Begin &&
+  if (auto Last = Next == ByEnd.begin() ? ByEnd.end() : std::prev(Next);
+      Last != ByEnd.end() && Last->first == Bytes.Begin &&
       Last->second.Now == Now && Last->second.Why == Added.Why) {
     Added.Begin = Last->second.Begin;
     ByEnd.erase(Last);

@@ -41,9 +41,9 @@ bool MpiLibrary::isInPlace(Address Buffer) const {
     return false;
   if (IsOpenMpi)
     return Buffer == 1 || Buffer == addressOf(symbol("mpi_fortran_in_place_"));
-  Address OfFortran = addressOf(symbol("MPIR_F_MPI_IN_PLACE"));
+  // In mpif.h it follows MPI_BOTTOM in a common block.
   return Buffer == UINT64_MAX ||
-         (OfFortran && Buffer == loadPointer(OfFortran)) ||
+         Buffer == addressOf(symbol("mpipriv1_")) + sizeof(int32_t) ||
          Buffer == addressOf(symbol("MPIR_F08_MPI_IN_PLACE"));
 }
 
