@@ -143,6 +143,18 @@ void Model::inlineCalls(const Bindings &Bound) {
   expandGlobalExpressions(*Copy);
 }
 
+/// Where a loop only ever stores one constant in a variable that has no value
+/// yet, simplifying would else conclude that the loop leaves it alone.
+static void giveUnknownValue(Scalar Kind, Value *Address) {
+  auto *Local = dyn_cast<AllocaInst>(Address);
+  if (!Local)
+    return;
+  IRBuilder<> Build(Local->getNextNode());
+  for (unsigned Part = 0; Part < Kind.parts(); ++Part)
+    Build.CreateStore(Build.CreateFreeze(PoisonValue::get(Kind.Part)),
+                      Kind.partAddress(Build, Local, Part));
+}
+
 void Model::probeLoop(Directive &Cloned, Directive &Original) {
   auto Ranges =
       to_vector(make_pointer_range(Cloned.clauses(ClauseKind::Range)));
@@ -163,12 +175,14 @@ void Model::probeLoop(Directive &Cloned, Directive &Original) {
   IRBuilder<> Build(Cloned.Tests.front());
   for (auto [Use, OriginalUse] : zip(Cloned.clauses(ClauseKind::Use),
                                      Original.clauses(ClauseKind::Use))) {
-    if (std::optional<Scalar> Kind = variableType(Use))
+    if (std::optional<Scalar> Kind = variableType(Use)) {
+      giveUnknownValue(*Kind, Use.operand(0));
       addProbe(Build, {ProbeKind::Scalar, &Original, &OriginalUse},
                loadParts(Build, *Kind, Use.operand(0)));
-    else
+    } else {
       addProbe(Build, {ProbeKind::Memory, &Original, &OriginalUse},
                {Use.operand(0)});
+    }
   }
 }
 

@@ -263,6 +263,22 @@ bool isCarried(const Model &Analysed, const Loop &Natural,
   return false;
 }
 
+bool comesBack(const Loop &Natural, const PHINode *Start) {
+  SetVector<const Value *> Sources;
+  for (const Use &Each : Start->incoming_values())
+    if (!Natural.contains(Start->getIncomingBlock(Each)))
+      Sources.insert(Each);
+  for (size_t Next = 0; Next < Sources.size(); ++Next)
+    if (const auto *Step = dyn_cast<Instruction>(Sources[Next])) {
+      if (Natural.contains(Step))
+        return true;
+      for (const Use &Each : Step->operands())
+        if (passesOn(Each))
+          Sources.insert(Each);
+    }
+  return false;
+}
+
 /// Adds what is known of one part of a scalar, which has two if it is complex.
 void addPart(const Model &Analysed, const Loop &Natural, const Value *Part,
              LoopScalar &Found) {
@@ -277,6 +293,7 @@ void addPart(const Model &Analysed, const Loop &Natural, const Value *Part,
         else if (Analysed.asProbe(Reader)->Kind == ProbeKind::Final)
           Found.ReachesEnd = true;
       });
+  Found.ComesBack |= comesBack(Natural, Start);
   Role Plays = Role::Temporary;
   if (isCarried(Analysed, Natural, Start)) {
     Scalar Kind = *variableType(*Found.Use);

@@ -17,6 +17,7 @@ struct LoopScalar {
   Role Plays = Role::Untouched;
   abi::Operator Operator = abi::Operator::Add; ///< Of a reduction.
   bool ReadLater = false;  ///< By code after the loop, in this function.
+  bool ComesBack = false;  ///< The loop may start with what it left last time.
   bool ReachesEnd = false; ///< It may be the value with which a region ends.
 };
 

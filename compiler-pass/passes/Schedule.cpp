@@ -211,6 +211,11 @@ void Scheduler::placeScalar(Directive &Loop, const LoopScalar &Each) {
              Each.ReadLater ||
                  (Variable && Variable->Afterwards == Liveness::Read));
     Loop.add(ClauseKind::FirstPrivate, std::move(Keys), {Address});
+  } else if (Each.Plays == Role::Carried && !Loop.number(key::Gang) &&
+             !Each.ComesBack && !isNeededAfter(Loop, Each)) {
+    // Often only a path that is never taken leaves it unset. With a copy for
+    // each lane, the race is in reading what another iteration wrote.
+    Loop.add(ClauseKind::FirstPrivate, std::move(Keys), {Address});
   }
 }
 
