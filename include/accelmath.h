@@ -3,7 +3,17 @@
 #ifndef ACCTWIN_ACCELMATH_H
 #define ACCTWIN_ACCELMATH_H
 
+#ifdef __cplusplus
+/* <math.h> would make C++'s overloads global, and programs that include this
+ * header define some themselves, such as `int round(float)`. */
+#include <cmath>
+using std::isfinite;
+using std::isinf;
+using std::isnan;
+using std::signbit;
+#else
 #include <math.h>
+#endif
 #include <stdlib.h>
 
 #endif /* ACCTWIN_ACCELMATH_H */

@@ -10,6 +10,8 @@
 namespace acctwin::frontend {
 namespace {
 
+constexpr char EmptyMacro[] = "__acctwin_nothing";
+
 class Dialect : public PPCallbacks {
 public:
   Dialect(Preprocessor &Source, Extensions &Added,
@@ -19,6 +21,7 @@ public:
   void PragmaDirective(SourceLocation Where, PragmaIntroducerKind) override;
   void MacroExpands(const Token &Name, const MacroDefinition &Macro,
                     SourceRange, const MacroArgs *) override;
+  void MacroDefined(const Token &, const MacroDirective *Macro) override;
 
 private:
   std::array<StringRef, 2> peekWords() const;
@@ -124,6 +127,23 @@ void Dialect::PragmaDirective(SourceLocation Where, PragmaIntroducerKind) {
   }
 }
 
+void Dialect::MacroDefined(const Token &, const MacroDirective *Macro) {
+  // To a compiler with a pass for each side, the answer is a constant.
+  ArrayRef<Token> Body = Macro->getMacroInfo()->tokens();
+  for (size_t At = 0; At + 2 < Body.size(); ++At) {
+    const IdentifierInfo *Callee = Body[At + 2].getIdentifierInfo();
+    if (Body[At].isNot(tok::kw_constexpr) || Body[At + 1].isNot(tok::l_paren) ||
+        !Callee || !Callee->isStr("acc_on_device"))
+      continue;
+    auto &Keyword = const_cast<Token &>(Body[At]);
+    Keyword.setKind(tok::identifier);
+    Keyword.setIdentifierInfo(Source.getIdentifierInfo(EmptyMacro));
+    diagnose(Source.getDiagnostics(), DiagnosticsEngine::Warning,
+             Keyword.getLocation(),
+             "'acc_on_device' is no constant, so this is read as a plain 'if'");
+  }
+}
+
 /// The driver defines `restrict` for C++, as NVIDIA's compiler accepts it.
 void Dialect::MacroExpands(const Token &Name, const MacroDefinition &Macro,
                            SourceRange, const MacroArgs *) {
@@ -173,6 +193,7 @@ void installDialect(Preprocessor &Source, Extensions &Added,
     for (StringRef Operator : Operators)
       Predefines += "\nextern int " + std::string(Rank + 1, '*') +
                     anyBaseName(Rank, Operator) + ";\n";
+  Predefines += std::string("#define ") + EmptyMacro + "\n";
   Source.setPredefines(Predefines);
   relaxChecks(Source.getDiagnostics());
   Source.addPPCallbacks(

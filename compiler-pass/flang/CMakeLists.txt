@@ -13,5 +13,6 @@ target_precompile_headers(acctwin-flang PRIVATE
 set_source_files_properties(Dialect.cpp Finish.cpp Plugin.cpp ${tree_sources}
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # The headers of Flang's semantics are not valid C++20.
-set_source_files_properties(Plugin.cpp ${tree_sources} PROPERTIES COMPILE_OPTIONS -std=c++17)
+set_source_files_properties(${tree_sources} PROPERTIES COMPILE_OPTIONS -std=c++17)
+set_source_files_properties(Plugin.cpp PROPERTIES COMPILE_OPTIONS "-std=c++17;-Wno-c++20-extensions")
 add_dependencies(acctwin-flang acctwin-passes)

@@ -90,6 +90,8 @@ bool MarkingAction::mark() {
   if (!mlirModule)
     return false;
   CodeGenOptions &Options = getInstance().getInvocation().getCodeGenOpts();
+  // Flang would put the file's constructor in .ctors, which lld never runs.
+  getInstance().getTargetMachine().Options.UseInitArray = true;
   // It would copy markers.
   if (prepare(File, *mlirModule))
     Options.LoopVersioning = false;

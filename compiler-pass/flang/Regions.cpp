@@ -370,10 +370,14 @@ void RegionMarker::checkClauseless(Value Handle, const Variable &Data) {
       Data.Name.find('.') != std::string::npos ||
       cast<fir::FortranVariableOpInterface>(*Declared).isParameter())
     return;
-  // An associate name may stand for something that has a clause.
   Value Memory = withoutConversions(Declared.getMemref());
-  bool IsOwn = !Memory.getDefiningOp() ||
-               isa<fir::AllocaOp, fir::AddrOfOp>(Memory.getDefiningOp());
+  if (auto Global = Memory.getDefiningOp<fir::AddrOfOp>())
+    if (mlir::SymbolTable::lookupNearestSymbolFrom(Global, Global.getSymbol())
+            ->hasAttr(acc::getDeclareAttrName()))
+      return;
+  // An associate name may stand for something that has a clause, and another
+  // file may `declare` a global.
+  bool IsOwn = !Memory.getDefiningOp() || Memory.getDefiningOp<fir::AllocaOp>();
   if (IsOwn && isa<fir::SequenceType>(fir::unwrapPassByRefType(
                    fir::unwrapRefType(Handle.getType()))))
     Host.error("'" + Data.Name +

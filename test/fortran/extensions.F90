@@ -38,6 +38,25 @@ contains
     memory = acc_malloc(24)
     call acc_map_data(a, memory, 24)
   end subroutine
+
+  subroutine habits()
+    ! CHECK-DAG: .F90:[[#@LINE+1]]: warning: 'iso_c_binding' is used here too
+    use openacc
+    implicit none
+    common /pool/ cells(2, 3)
+    ! CHECK-DAG: .F90:[[#@LINE+2]]: warning: 'cells' has its dimensions twice
+    ! CHECK-DAG: .F90:[[#@LINE+1]]: warning: 'acc_get_num_devices' comes from 'openacc'
+    integer(c_int) :: cells(2, 3), acc_get_num_devices, i, j
+    !$acc parallel loop collapse(2) copyout(cells)
+    do j = 1, 3
+      ! CHECK-DAG: .F90:[[#@LINE+1]]: warning: this 'loop' is ignored
+      !$acc loop
+      do i = 1, 2
+        cells(i, j) = i * j
+      end do
+    end do
+    if (sum(cells) /= 18 * acc_get_num_devices(acc_device_host)) error stop 3
+  end subroutine
 end module
 
 program extensions
@@ -48,6 +67,7 @@ program extensions
   real :: a(3, 2), b(3)
   real, pointer :: unset(:) => null()
   integer :: i
+  call habits
   call adopt(a)
 #ifdef FORGOTTEN
   ! NONE: .F90:[[#@LINE+1]]: 'b' needs a data clause

@@ -1,6 +1,8 @@
 ! Under managed memory, allocatables need no clauses: in a module, or in a mapped type.
 ! RUN: rm -rf %t.d && mkdir %t.d
 ! RUN: %acctwin-fortran -fauto-compare -gpu=managed -module %t.d %s -o %t && %quiet %t
+! The constructor that declares the data must run whichever linker is used.
+! RUN: %acctwin-fortran -module %t.d -S %s -o - | grep init_array
 module tables
   integer, allocatable :: weights(:)
   !$acc declare create(weights)

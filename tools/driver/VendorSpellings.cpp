@@ -111,6 +111,11 @@ IdleFlag findIdleFlag(ArrayRef<const char *> Words) {
   unsigned WithValue = Name == Words.front() && Words.size() > 1 ? 2 : 1;
   if (Name == "-tp")
     return {WithValue, "use -march= to choose a processor"};
+  // CMake takes the drivers for Clang, and Kokkos then takes them for Clacc.
+  if (lists("-fopenacc-fake-async-wait -fopenacc-implicit-worker "
+            "-Wno-openacc-and-cxx",
+            Name))
+    return {1};
   if (Name == "-noacc")
     return {1, "OpenACC is always on"};
   if (lists("-cudalib -Mcudalib -cudaforlibs", Name))

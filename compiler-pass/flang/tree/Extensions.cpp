@@ -5,6 +5,7 @@
 
 namespace acctwin::fortran {
 using namespace parser;
+using Fortran::common::Indirection;
 
 void Extensions::apply(Program &Tree) {
   Warnings.clear();
@@ -14,23 +15,29 @@ void Extensions::apply(Program &Tree) {
 }
 
 bool Extensions::learn(Messages &Errors) {
-  static constexpr std::pair<llvm::StringLiteral, Fault> Starts[] = {
+  static constexpr std::pair<llvm::StringLiteral, Fault> Phrases[] = {
       {"LOGICAL operands must be compared using", Fault::ComparedLogicals},
       {"Argument of ALLOCATED() must be", Fault::AllocatedPointer},
       {"Nested GANG loops are not allowed", Fault::Gang},
       {"GANG clause is not allowed in the region of a loop", Fault::Gang},
       {"WORKER clause is not allowed in the region of a loop", Fault::Worker},
-      {"VECTOR clause is not allowed in the region of a loop", Fault::Vector}};
+      {"VECTOR clause is not allowed in the region of a loop", Fault::Vector},
+      {"LOOP directive not expected in COLLAPSE", Fault::CollapsedLoop},
+      {"The dimensions of '", Fault::SecondShape},
+      {"from module 'openacc' and cannot be re-declared",
+       Fault::DeclaredRoutine},
+      {"No explicit type declared for 'c_", Fault::MissingCName},
+      {"Derived type 'c_", Fault::MissingCName}};
   size_t Known = Refusals.size();
   for (const Message &Each : Errors.messages()) {
     std::optional<ProvenanceRange> Place = Each.GetProvenanceRange(Sources);
     std::string Text = Each.ToString();
-    for (const auto &Start : Starts)
-      if (Place && llvm::StringRef(Text).starts_with(Start.first) &&
+    for (const auto &Phrase : Phrases)
+      if (Place && llvm::StringRef(Text).contains(Phrase.first) &&
           llvm::none_of(Refusals, [&](const Refusal &Old) {
-            return Old.Kind == Start.second && Old.Place == *Place;
+            return Old.Kind == Phrase.second && Old.Place == *Place;
           }))
-        Refusals.push_back({Start.second, *Place});
+        Refusals.push_back({Phrase.second, *Place});
   }
   return Refusals.size() > Known;
 }
@@ -137,19 +144,105 @@ static Name *includedModule(DeclarationConstruct &Item) {
              : nullptr;
 }
 
+void Extensions::dropSecondShape(const Name &Array,
+                                 std::optional<ArraySpec> &Shape) {
+  if (!Shape || !wasRefused(Fault::SecondShape, Array.source))
+    return;
+  Shape.reset();
+  Warnings.push_back(
+      {Array.source, "'" + Array.ToString() +
+                         "' has its dimensions twice; the second are ignored"});
+}
+
+/// Returns whether nothing is left of \p Item.
+bool Extensions::dropRedeclarations(DeclarationConstruct &Item) {
+  auto *Specification = getIf<SpecificationConstruct>(Item);
+  if (!Specification)
+    return false;
+  if (auto *Other = getIf<Statement<OtherSpecificationStmt>>(*Specification))
+    if (auto *Common = getIf<CommonStmt>(Other->statement))
+      for (CommonStmt::Block &Each : Common->v)
+        for (CommonBlockObject &Member : std::get<1>(Each.t))
+          dropSecondShape(std::get<0>(Member.t), std::get<1>(Member.t));
+  auto *Typed =
+      getIf<Statement<Indirection<TypeDeclarationStmt>>>(*Specification);
+  if (!Typed)
+    return false;
+  auto &Entities = std::get<std::list<EntityDecl>>(Typed->statement.value().t);
+  Entities.remove_if([&](EntityDecl &Each) {
+    const Name &Given = std::get<0>(Each.t);
+    dropSecondShape(Given, std::get<1>(Each.t));
+    // Only a function of the module can have been meant.
+    if (!wasRefused(Fault::DeclaredRoutine, Given.source) ||
+        !llvm::StringRef(Given.ToString()).starts_with("acc_get_"))
+      return false;
+    Warnings.push_back(
+        {Given.source,
+         "'" + Given.ToString() +
+             "' comes from 'openacc'; its declaration is ignored"});
+    return true;
+  });
+  return Entities.empty();
+}
+
+using Use = Statement<Indirection<UseStmt>>;
+
+static void addUse(SpecificationPart &Part, CharBlock Module,
+                   CharBlock Source) {
+  std::get<std::list<Use>>(Part.t)
+      .emplace_back(std::nullopt,
+                    UseStmt(std::nullopt, Name{Module}, std::list<Rename>()))
+      .source = Source;
+}
+
+/// NVIDIA's `openacc` passes on the names of `iso_c_binding`. Ours does so only
+/// for a file that needs them, since others have such names of their own.
+void Extensions::addCNames(SpecificationPart &Part) {
+  static const std::string Module = "iso_c_binding";
+  if (llvm::none_of(Refusals, [](const Refusal &Each) {
+        return Each.Kind == Fault::MissingCName;
+      }))
+    return;
+  for (Use &Each : std::get<std::list<Use>>(Part.t))
+    if (UseStmt &Given = Each.statement.value();
+        Given.moduleName.source == "openacc" &&
+        getIf<std::list<Rename>>(Given)) {
+      Warnings.push_back({Each.source,
+                          "'iso_c_binding' is used here too, as NVIDIA's "
+                          "'openacc' passes on its names"});
+      return addUse(Part, Module, Each.source);
+    }
+}
+
 void Extensions::enter(SpecificationPart &Part) {
-  using Use = Statement<Fortran::common::Indirection<UseStmt>>;
   Declared.emplace_back();
   std::get<std::list<DeclarationConstruct>>(Part.t).remove_if(
       [&](DeclarationConstruct &Item) {
         Name *Module = includedModule(Item);
         if (Module)
-          std::get<std::list<Use>>(Part.t)
-              .emplace_back(std::nullopt, UseStmt(std::nullopt, Name(*Module),
-                                                  std::list<Rename>()))
-              .source = Module->source;
-        return Module;
+          addUse(Part, Module->source, Module->source);
+        return Module || dropRedeclarations(Item);
       });
+  addCNames(Part);
+}
+
+void Extensions::enter(ExecutionPartConstruct &Item) {
+  auto *Any = getExecutable<OpenACCConstruct>(Item);
+  auto *Inner = Any ? getIf<OpenACCLoopConstruct>(*Any) : nullptr;
+  if (!Inner)
+    return;
+  auto &[Begin, Loop, End] = Inner->t;
+  if (!Loop || !wasRefused(Fault::CollapsedLoop, Begin.source) ||
+      !llvm::all_of(std::get<AccClauseList>(Begin.t).v, [](AccClause &Each) {
+        return getIf<AccClause::Independent>(Each) ||
+               getIf<AccClause::Worker>(Each) || getIf<AccClause::Vector>(Each);
+      }))
+    return;
+  Warnings.push_back(
+      {Begin.source,
+       "this 'loop' is ignored, as 'collapse' has taken its loop"});
+  Indirection<DoConstruct> Plain(std::move(*Loop));
+  Item = ExecutionPartConstruct(ExecutableConstruct(std::move(Plain)));
 }
 
 void Extensions::enter(ModuleStmt &Module) {
@@ -171,8 +264,7 @@ void Extensions::enter(UseStmt &Use) {
       static const std::string Spelling = "assignment(=)";
       GenericSpec Assignment{GenericSpec::Assignment()};
       Assignment.source = Spelling;
-      Listed->emplace_back(
-          Fortran::common::Indirection<GenericSpec>(std::move(Assignment)));
+      Listed->emplace_back(Indirection<GenericSpec>(std::move(Assignment)));
     }
   }
   if (!OwnModules.count(Use.moduleName.source))

@@ -34,7 +34,17 @@ public:
   std::vector<parser::CharBlock> UsedModules;
 
 private:
-  enum class Fault { ComparedLogicals, AllocatedPointer, Gang, Worker, Vector };
+  enum class Fault {
+    ComparedLogicals,
+    AllocatedPointer,
+    Gang,
+    Worker,
+    Vector,
+    CollapsedLoop,
+    SecondShape,
+    DeclaredRoutine,
+    MissingCName
+  };
   struct Refusal {
     Fault Kind;
     parser::ProvenanceRange Place;
@@ -46,10 +56,15 @@ private:
   void leave(parser::SpecificationPart &) override { Declared.pop_back(); }
   void enter(parser::ModuleStmt &Module) override;
   void enter(parser::UseStmt &Use) override;
+  void enter(parser::ExecutionPartConstruct &Item) override;
   void leave(parser::Expr &Value) override;
   void leave(parser::FunctionReference &Call) override;
 
   bool wasRefused(Fault Kind, parser::CharBlock Within) const;
+  bool dropRedeclarations(parser::DeclarationConstruct &Item);
+  void dropSecondShape(const parser::Name &Array,
+                       std::optional<parser::ArraySpec> &Shape);
+  void addCNames(parser::SpecificationPart &Part);
   void dropRepeats(parser::AccClauseList &List, std::set<std::string> &Seen,
                    bool OnlyPrivates);
   template <class Level>
