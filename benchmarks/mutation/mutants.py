@@ -1,5 +1,6 @@
-"""Deletes or weakens one clause or directive of a C program at a time."""
+"""Deletes or weakens one clause or directive of a C, C++ or Fortran program at a time."""
 
+import random
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -39,12 +40,14 @@ def outside_brackets(text: str, separator: str) -> list[str]:
 
 
 def variable_of(item: str) -> str:
-    return item.split("[")[0].strip()
+    return re.split(r"[\[(]", item)[0].strip()
 
 
 def halved(item: str) -> str:
-    """Gives the section with half of its first dimension, or "" for a bare name."""
+    """Gives the section with half of its slowest dimension, or "" for a bare name."""
     shorter, count = re.subn(r"\[([^\]:]*):([^\]]+)\]", r"[\1:(\2) / 2]", item, count=1)
+    if not count:
+        shorter, count = re.subn(r"([^(,:]+):([^(),:]+)\)$", r"\1:(\1 + \2) / 2)", item)
     return shorter if count else ""
 
 
@@ -86,9 +89,10 @@ def directive_mutants(line: int, text: str, statement: str) -> Iterator[Mutant]:
     words = outside_brackets(re.sub(r"\s+\(", "(", text), " ")
     base = Mutant(line, "", (), ())
     if words[0] == "atomic":
-        while re.search(r"\[[^\[\]]*\]", statement):
-            statement = re.sub(r"\[[^\[\]]*\]", "", statement)
-        changed = re.findall(r"([\w.>-]*\w)\s*(?:\+\+|--|[-+*|&^]?=)", statement)
+        subscript = r"\[[^\[\]]*\]|(?<=\w)\([^()]*\)"
+        while re.search(subscript, statement):
+            statement = re.sub(subscript, "", statement)
+        changed = re.findall(r"([\w.%>-]*\w)\s*(?:\+\+|--|[-+*|&^]?=)", statement)
         yield Mutant(line, "atomic deleted", ("race",), tuple(changed))
         return
     for index, word in enumerate(words):
@@ -101,11 +105,58 @@ def directive_mutants(line: int, text: str, statement: str) -> Iterator[Mutant]:
             yield from item_mutants(base, words, index)
 
 
-def mutate(source: str) -> Iterator[tuple[Mutant, str]]:
-    """Gives each mutant with its source, in which lines keep their numbers."""
-    for found in re.finditer(r"^[ \t]*#pragma acc ((?:.*\\\n)*.*)\n(?=(.*))", source, re.M):
-        before, after = source[: found.start()], source[found.end():]
-        text = " ".join(found[1].replace("\\\n", " ").split())
-        for mutant in directive_mutants(before.count("\n") + 1, text, found[2]):
-            directive = f"#pragma acc {mutant.text}" if mutant.text else ""
-            yield mutant, before + directive + "\n" * found[0].count("\n") + after
+@dataclass(frozen=True)
+class Language:
+    sentinel: str
+    # Finds a directive's text, and looks ahead at the next line.
+    directive: str
+    continuation: str
+
+
+C = Language("#pragma acc", r"^[ \t]*#pragma acc ((?:.*\\\n)*.*)\n(?=(.*))", r"\\\n")
+FORTRAN = Language(
+    "!$acc", r"(?i)^[ \t]*!\$acc (?!end)((?:.*&\n)*.*)\n(?=(.*))", r"(?i)&\n\s*!\$acc&?"
+)
+
+
+def sites(source: str, language: Language) -> Iterator[tuple[re.Match[str], str, Mutant]]:
+    """Gives each mutant, after its directive's place and text."""
+    for found in re.finditer(language.directive, source, re.M):
+        text = " ".join(re.sub(language.continuation, " ", found[1]).split())
+        line = source.count("\n", 0, found.start()) + 1
+        for mutant in directive_mutants(line, text, found[2]):
+            yield found, text, mutant
+
+
+def replaced(source: str, found: re.Match[str], text: str) -> str:
+    """Lines keep their numbers."""
+    return source[: found.start()] + text + "\n" * found[0].count("\n") + source[found.end():]
+
+
+def mutate(source: str, language: Language) -> Iterator[tuple[Mutant, str]]:
+    """Gives each mutant with its source."""
+    for found, _, mutant in sites(source, language):
+        directive = f"{language.sentinel} {mutant.text}" if mutant.text else ""
+        yield mutant, replaced(source, found, directive)
+
+
+def mutate_late(source: str, seed: int) -> Iterator[tuple[Mutant, str]]:
+    """Gives mutants of a C program that are right until a random step.
+
+    The program counts `step` up to `Steps`. Only a directive that stands alone or an `atomic`
+    can change in mid-run with no new region, which would be traced for being new.
+    """
+    steps = re.search(r"\bSteps = (\d+)", source)
+    assert steps, "a long run must define Steps"
+    draw = random.Random(seed)
+    for found, text, mutant in sites(source, C):
+        first = draw.randrange(int(steps[1]) // 4, int(steps[1]) * 9 // 10)
+        right = f'if (step < {first}) {{ _Pragma("acc {text}")'
+        if text.startswith("atomic"):
+            both = f"{right} {found[2].strip()} }} else"
+        elif text.startswith(("update", "wait")):
+            both = f"{right} }} else {{ " + f'_Pragma("acc {mutant.text}")' * bool(mutant.text) + "}"
+        else:
+            continue
+        late = replace(mutant, target=f"{mutant.target} from step {first}".strip())
+        yield late, replaced(source, found, both)

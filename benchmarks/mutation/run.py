@@ -9,7 +9,9 @@ and exits 1 if a target is missed.
 import argparse
 import json
 import os
+import random
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -18,12 +20,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mutants import Mutant, mutate
+from mutants import FORTRAN, C, Mutant, mutate, mutate_late
 
 HERE = Path(__file__).resolve().parent
-ORIGINALS = sorted([*HERE.glob("programs/*.c"), *HERE.parent.glob("programs/*.c")])
-LEAST_MUTANTS = 200
-FOUND = 0.98
+LONG_RUNS = HERE / "long"
+ORIGINALS = sorted(
+    [*HERE.glob("programs/*"), *HERE.parent.glob("programs/*.c"), *LONG_RUNS.glob("*.c")]
+)
+DRIVERS = {".c": "acctwin-cc", ".cpp": "acctwin-c++", ".f90": "acctwin-fortran"}
+LANGUAGES = {".c": "C", ".cpp": "C++", ".f90": "Fortran"}
+LATE_SEEDS = 3
+FOUND = 0.99
 NAMED = 0.90
 SECONDS = 60
 
@@ -37,9 +44,9 @@ class Run:
 @dataclass
 class Trial:
     label: str
+    group: str
     mutant: Mutant
     changes_output: bool
-    by_values: bool
     findings: list[dict[str, Any]]
 
     def is_named(self) -> bool:
@@ -52,8 +59,8 @@ class Trial:
             return False
         first = self.findings[0]
         notes = " ".join(note["message"] for note in first["notes"])
-        names = {first["variable"], *re.findall(r"'([^'\[ ]+)\[", notes)}
-        names.add(re.split(r"\.|->", first["variable"])[0])
+        names = {first["variable"], *re.findall(r"'([^'\[( ]+)[\[(]", notes)}
+        names.add(re.split(r"\.|->|%", first["variable"])[0])
         variables = self.mutant.variables
         return first["kind"] in self.mutant.kinds and (
             not variables or bool(names & set(variables))
@@ -69,6 +76,7 @@ def run(program: Path, *options: str) -> Run:
             [program],
             env={**os.environ, "ACCTWIN_COMPARE": settings},
             capture_output=True,
+            cwd=program.parent,
             timeout=SECONDS,
         ).stdout
     except subprocess.TimeoutExpired:
@@ -77,41 +85,54 @@ def run(program: Path, *options: str) -> Run:
     return Run(output, [r for r in records if r["type"] == "finding" and r["severity"] == "error"])
 
 
-def examine(compiler: Path, original: Path, source: str) -> tuple[Run, Run, Run]:
-    """Runs `source` on the device alone, with =values, and with every check."""
+def examine(arguments: argparse.Namespace, original: Path, source: str) -> tuple[Run, Run]:
+    """Runs `source` on the device alone, and with the default checks."""
     with tempfile.TemporaryDirectory() as folder:
         path, program = Path(folder, original.name), Path(folder, "program")
         path.write_text(source)
-        build = [compiler, "-w", "-fno-implicit-reduction", f"-I{original.parent}", path]
-        build += ["-lm", "-o", program]
-        subprocess.run([*map(str, build), "-fauto-compare=values"], check=True)
-        alone, values = run(program, "disable"), run(program)
-        subprocess.run([*map(str, build), "-fauto-compare"], check=True)
-        return alone, values, run(program)
+        build = [arguments.bin_dir.resolve() / DRIVERS[original.suffix.lower()], "-w"]
+        build += ["-fauto-compare", "-fno-implicit-reduction", f"-I{original.parent}", path]
+        build += ["-O2"] * (original.parent == LONG_RUNS) + shlex.split(arguments.flags)
+        subprocess.run([*map(str, build), "-lm", "-o", program], cwd=folder, check=True)
+        return run(program, "disable"), run(program)
 
 
-def try_program(compiler: Path, original: Path, pool: ThreadPoolExecutor) -> list[Trial]:
+def mutants_of(original: Path) -> list[tuple[Mutant, str]]:
     source = original.read_text()
-    expected, values, full = examine(compiler, original, source)
-    if not expected.output or values.findings or full.findings:
+    if original.parent == LONG_RUNS:
+        return [each for seed in range(LATE_SEEDS) for each in mutate_late(source, seed)]
+    return list(mutate(source, FORTRAN if original.suffix.lower() == ".f90" else C))
+
+
+def try_program(
+    arguments: argparse.Namespace, original: Path, pool: ThreadPoolExecutor
+) -> list[Trial]:
+    expected, checked = examine(arguments, original, original.read_text())
+    if not expected.output or checked.findings:
         sys.exit(f"{original} prints nothing or raises a finding")
+    group = "long runs" if original.parent == LONG_RUNS else LANGUAGES[original.suffix.lower()]
+
+    def steady(output: bytes) -> list[bytes]:
+        return [line for line in output.splitlines() if not re.search(arguments.ignore, line)]
 
     def attempt(pair: tuple[Mutant, str]) -> Trial:
         mutant, text = pair
-        alone, values, full = examine(compiler, original, text)
+        alone, checked = examine(arguments, original, text)
         label = f"{original.name}:{mutant.line} {mutant.operator} {mutant.target}".strip()
-        changed = alone.output != expected.output
-        return Trial(label, mutant, changed, bool(values.findings), full.findings)
+        changed = steady(alone.output) != steady(expected.output)
+        return Trial(label, group, mutant, changed, checked.findings)
 
     print(original.name, file=sys.stderr)
-    return list(pool.map(attempt, mutate(source)))
+    mutants = mutants_of(original)
+    if arguments.sample < len(mutants):
+        mutants = random.Random(1).sample(mutants, arguments.sample)
+    return list(pool.map(attempt, mutants))
 
 
 def print_row(title: str, trials: list[Trial]) -> None:
     counts = [
         len(trials),
         sum(trial.changes_output for trial in trials),
-        sum(trial.by_values for trial in trials),
         sum(bool(trial.findings) for trial in trials),
         sum(trial.is_named() for trial in trials),
     ]
@@ -119,10 +140,12 @@ def print_row(title: str, trials: list[Trial]) -> None:
 
 
 def publish(wrong: list[Trial], harmless: list[Trial]) -> bool:
-    print("| Mutation | Wrong | Output changed | Found by `=values` | Found | Named |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| Mutation | Wrong | Output changed | Found | Named |")
+    print("|---|--:|--:|--:|--:|")
     for operator in sorted({trial.mutant.operator for trial in wrong}):
         print_row(operator, [trial for trial in wrong if trial.mutant.operator == operator])
+    for group in sorted({trial.group for trial in wrong}):
+        print_row(f"*All in {group}*", [trial for trial in wrong if trial.group == group])
     print_row("**All**", wrong)
     misnamed = [trial for trial in wrong if not trial.is_named()]
     alarms = [trial for trial in harmless if trial.findings or trial.changes_output]
@@ -132,8 +155,7 @@ def publish(wrong: list[Trial], harmless: list[Trial]) -> bool:
         output = "changed" if trial.changes_output else "same"
         print(f"{trial.label}: {got or 'nothing found'} (output {output})")
     return (
-        len(wrong) >= LEAST_MUTANTS
-        and sum(bool(trial.findings) for trial in wrong) >= FOUND * len(wrong)
+        sum(bool(trial.findings) for trial in wrong) >= FOUND * len(wrong)
         and len(wrong) - len(misnamed) >= NAMED * len(wrong)
         and not alarms
     )
@@ -141,8 +163,13 @@ def publish(wrong: list[Trial], harmless: list[Trial]) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("compiler", type=Path, help="acctwin-cc")
-    parser.add_argument("programs", type=Path, nargs="*", help="default: every C benchmark")
+    parser.add_argument("bin_dir", type=Path, help="the folder that holds acctwin-cc")
+    parser.add_argument("programs", type=Path, nargs="*", help="default: the project's own")
+    parser.add_argument("--flags", default="", help="more flags and files for each build")
+    parser.add_argument("--sample", type=int, default=sys.maxsize, help="mutants of each program")
+    parser.add_argument(
+        "--ignore", type=str.encode, default="(?!)", help="a pattern for output lines that vary"
+    )
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
     lines = (HERE / "harmless.txt").read_text().splitlines()
@@ -151,7 +178,7 @@ def main() -> int:
         trials = [
             trial
             for program in arguments.programs or ORIGINALS
-            for trial in try_program(arguments.compiler, program, pool)
+            for trial in try_program(arguments, program.resolve(), pool)
         ]
     met = publish(
         [trial for trial in trials if trial.label not in listed],

@@ -152,10 +152,14 @@ static bool markSpecialClause(const Builder &Build, Marked &Directive,
     }
   } else if (const auto *Gang = dyn_cast<OpenACCGangClause>(Clause)) {
     int64_t Dimension = 1;
+    KeyValues Keys;
     for (unsigned I = 0; I < Gang->getNumExprs(); ++I)
       if (auto [Kind, Value] = Gang->getExpr(I); Kind == OpenACCGangKind::Dim)
         Dimension = Value->EvaluateKnownConstInt(Build.Context).getExtValue();
-    Directive.add(ClauseKind::Gang, KeyValues{{key::Dimension, Dimension}});
+      else if (Kind == OpenACCGangKind::Static)
+        Keys.set(key::Static, true);
+    Keys.set(key::Dimension, Dimension);
+    Directive.add(ClauseKind::Gang, std::move(Keys));
   } else {
     // `collapse` and `tile` shape the nest. `link` leaves a global to be mapped
     // later, which any global may be.

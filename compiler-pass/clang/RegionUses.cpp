@@ -55,6 +55,8 @@ static KeyValues useKeys(const Builder &Build, const VariableUse &Use,
   KeyValues Keys;
   if (Named)
     Keys.set(key::Named, true);
+  if (Use.Mention->getType().isRestrictQualified())
+    Keys.set(key::Unaliased, true);
   if (QualType Type = Use.Mention->getType(); Use.AlwaysPrivate) {
     if (needsConstructor(Type))
       Keys.set(key::FirstPrivate, true);

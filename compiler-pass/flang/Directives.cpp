@@ -8,6 +8,7 @@
 #include "compiler-pass/flang/Loops.h"
 #include "compiler-pass/flang/Regions.h"
 #include "compiler-pass/flang/RoutineCalls.h"
+#include "compiler-pass/flang/TwinFacts.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace acctwin::fortran {
@@ -339,6 +340,7 @@ void lowerDirectives(Unit &File, mlir::ModuleOp Module) {
       Function.erase();
     else if (!Function.isDeclaration())
       lowerFunction(File, Function);
+  describeForTwins(File, Module);
   buildUnitFunction(File, Module);
   if (!File.Errors.empty())
     return;

@@ -47,6 +47,9 @@ static void replaceStandIn(const Unit &File, StringRef Name, CallInst &Call) {
     Call.replaceAllUsesWith(Arguments[0]);
   } else if (Name == stand_in::Rebase) {
     Build.CreateStore(Arguments[1], Arguments[0]);
+  } else if (Name == stand_in::Name) {
+    Arguments[0]->setName(
+        File.Texts[cast<ConstantInt>(Arguments[1])->getZExtValue()]);
   } else if (Name == stand_in::Text) {
     Call.replaceAllUsesWith(Build.CreateGlobalString(
         File.Texts[cast<ConstantInt>(Arguments[0])->getZExtValue()],
@@ -109,6 +112,12 @@ static void describeSymbols(const Unit &File, Module &Code) {
         (!Name.consume_front("_FortranA") && !Name.starts_with("mpi_")))
       continue;
     Each.addFnAttr(marker::NatureAttribute, natureOf(Name));
+    if (auto Uses = File.DescriptorUses.find(Each.getName());
+        Uses != File.DescriptorUses.end())
+      Each.addFnAttr(marker::DescriptorsAttribute, Uses->second);
+    // Only LibraryCalls.cpp calls this one, on a result of the runtime's own.
+    else if (Name == "Free")
+      Each.addFnAttr(marker::DescriptorsAttribute, "-");
     if (StringRef(natureOf(Name)) == "stops")
       Each.setDoesNotReturn();
   }

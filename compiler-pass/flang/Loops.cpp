@@ -148,10 +148,11 @@ void markSchedule(Marked &Directive, acc::LoopOp Loop) {
                Loop.getGangValue(Dim, Each) || Loop.getGangValue(Static, Each);
       })) {
     Value Given = Loop.getGangValue(Dim, *Group);
-    Directive.add(
-        ClauseKind::Gang,
-        KeyValues{{key::Dimension,
-                   Given ? fir::getIntIfConstant(Given).value_or(1) : 1}});
+    KeyValues Keys{
+        {key::Dimension, Given ? fir::getIntIfConstant(Given).value_or(1) : 1}};
+    if (Loop.getGangValue(Static, *Group))
+      Keys.set(key::Static, true);
+    Directive.add(ClauseKind::Gang, std::move(Keys));
   }
   if (activeType([&](DeviceType Each) {
         return Loop.hasWorker(Each) || Loop.getWorkerValue(Each);

@@ -7,6 +7,7 @@
 #include "compiler-pass/flang/Clauses.h"
 #include "compiler-pass/flang/LoopForm.h"
 #include "compiler-pass/flang/Loops.h"
+#include "compiler-pass/flang/TwinFacts.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -407,6 +408,8 @@ void RegionMarker::markUses() {
     }
     if (Named.contains(Handle) || isDeclared(Handle))
       Whole.Keys.set(key::Named, true);
+    if (mustNotBeAliased(Handle))
+      Whole.Keys.set(key::Unaliased, true);
     if (Own->IsPrivate ||
         (!Own->HasOwnCopy && isAlwaysPrivate(Own->Inner, Own->Inner)))
       Whole.Keys.set(key::AlwaysPrivate, true);

@@ -27,6 +27,8 @@ inline constexpr char Rename[] = "rename";
 inline constexpr char Moved[] = "moved";
 /// ptr (i64): the text of that number.
 inline constexpr char Text[] = "text";
+/// void (ptr variable, i64): gives a local variable that text as its name.
+inline constexpr char Name[] = "name";
 } // namespace stand_in
 
 /// On the declaration of an associate name that a clause makes private.
@@ -42,6 +44,8 @@ struct Unit {
   llvm::StringSet<> GangRoutines; ///< By symbol.
   /// The keys of a reference to each global variable, by symbol.
   llvm::StringMap<std::string> Globals;
+  /// The marker::DescriptorsAttribute of functions of the runtime, by symbol.
+  llvm::StringMap<std::string> DescriptorUses;
   std::vector<std::string> Errors;
 
   bool findsCauses() const {

@@ -1,4 +1,4 @@
-// Lets a twin round its multiply-adds as the GPU does.
+// Lets a twin round its multiply-adds as the device does.
 #include "compiler-pass/gpu/MultiplyAdds.h"
 #include "compiler-pass/passes/RuntimeCalls.h"
 #include "llvm/IR/InstIterator.h"
@@ -66,7 +66,7 @@ void markMultiplyAdds(Function &Twin) {
   }
 }
 
-void fuseOnRequest(Function &Twin) {
+void fuseOnRequest(Function &Twin, bool OnCpuToo) {
   SmallVector<Instruction *> Sums;
   for (Instruction &Each : instructions(Twin))
     if (Each.getMetadata(Mark) && asProduct(Each.getOperand(0)))
@@ -75,7 +75,8 @@ void fuseOnRequest(Function &Twin) {
     return;
   BasicBlock &Entry = Twin.getEntryBlock();
   IRBuilder<> Build(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
-  Value *Fuses = queryRuntime(Build, "twin_fuses", Build.getInt1Ty());
+  Value *Fuses = queryRuntime(Build, "twin_fuses", Build.getInt1Ty(),
+                              {Build.getInt1(OnCpuToo)});
   for (Instruction *Sum : Sums) {
     Instruction *Product = asProduct(Sum->getOperand(0));
     Instruction *After = Sum->getNextNode();

@@ -1,4 +1,4 @@
-// Lets a twin round its multiply-adds as the GPU does.
+// Lets a twin round its multiply-adds as the device does.
 //
 // Where a whole array cancels, as a solver's residual does, a fused result can
 // differ from the host's by more than any tolerance that would still catch
@@ -16,7 +16,7 @@ void formMultiplyAdds(Function &Code);
 void markMultiplyAdds(Function &Twin);
 
 /// Fuses the marked ones when `__acctwin_twin_fuses` says so. Call it once the
-/// twin's directives are lowered.
-void fuseOnRequest(Function &Twin);
+/// twin's directives are lowered. \p OnCpuToo says that the CPU's kernel fuses.
+void fuseOnRequest(Function &Twin, bool OnCpuToo);
 
 } // namespace acctwin::pass

@@ -29,7 +29,8 @@ void replaceAddresses(const Blocks &Where, ArrayRef<Replacement> Changes);
 Value *recomputeAddress(Value *Address, ArrayRef<Value *> Roots,
                         Instruction *Before);
 
-/// Says that \p Load yields an address that is already the running side's own.
+/// Says that \p Load is an access of the pass's own. It is not traced, and an
+/// address that it yields is already the running side's.
 void markOwn(Instruction &Load);
 bool isOwn(const Instruction &Load);
 

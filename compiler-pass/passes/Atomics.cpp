@@ -7,16 +7,21 @@
 
 namespace acctwin::pass {
 
-static void reportSum(IRBuilder<> &Build, const Clause &Target) {
+/// Makes reruns of a twin vary a floating update, as its order would.
+static void perturb(IRBuilder<> &Build, const Clause &Target) {
   Type *Part = cast<AllocaInst>(Target.operand(1))->getAllocatedType();
+  unsigned Parts = Part->isStructTy() ? 2 : 1;
   if (Part->isStructTy())
     Part = Part->getStructElementType(0);
-  if (!Part->isFloatingPointTy())
+  if (!Part->isFloatingPointTy() || !Target.flag(key::Reads))
     return;
-  callRuntime(Build, "twin_atomic_sum", Build.getVoidTy(),
-              {ConstantFP::get(Build.getDoubleTy(), unitRoundoff(Part)),
-               Build.CreateFPCast(Build.CreateLoad(Part, Target.operand(1)),
-                                  Build.getDoubleTy())});
+  for (unsigned Index = 0; Index < Parts; ++Index) {
+    Value *Old = Build.CreateAlignedLoad(
+        Part, Build.CreateConstGEP1_64(Part, Target.operand(0), Index),
+        Align(1));
+    perturbUpdate(
+        Build, Build.CreateConstGEP1_64(Part, Target.operand(1), Index), Old);
+  }
 }
 
 static void lowerByCopying(Directive &Atomic, const Clause &Target, Side For) {
@@ -27,12 +32,12 @@ static void lowerByCopying(Directive &Atomic, const Clause &Target, Side For) {
   Build.CreateMemCpy(Copy, {}, Shared, {}, Target.number(key::Size));
   for (CallInst *End : Atomic.Ends) {
     Build.SetInsertPoint(End);
+    if (For == Side::Twin && Target.flag(key::Writes))
+      perturb(Build, Target);
     if (Target.flag(key::Writes))
       Build.CreateMemCpy(Shared, {}, Copy, {}, Target.number(key::Size));
     if (!isTwin(For))
       callRuntime(Build, "unlock", Build.getVoidTy());
-    else if (For == Side::Twin && Target.flag(key::Writes))
-      reportSum(Build, Target);
   }
 }
 

@@ -15,8 +15,8 @@ static bool isHarmless(const Function &Callee) {
   if (Name.consume_front("__acctwin_"))
     return is_contained({"gang_index", "gang_count", "in_order", "on_host",
                          "reduce", "lock", "unlock", "private_allocate",
-                         "private_free", "twin_rounding", "twin_atomic_sum",
-                         "twin_fuses", "twin_stop"},
+                         "private_free", "twin_trial", "twin_noise",
+                         "twin_reached", "twin_fuses", "twin_stop"},
                         Name);
   return classify(Callee) != Known::No;
 }

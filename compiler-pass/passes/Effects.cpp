@@ -1,12 +1,12 @@
 // Finds what a region may write, and what may flow into it.
 //
-// Each source of legitimate difference has a bit. Bits flow through values,
+// Each source of values that may vary has a bit. Bits flow through values,
 // through branches, and through memory, where each object is one cell.
 #include "compiler-pass/passes/Effects.h"
 #include "compiler-pass/passes/Addresses.h"
+#include "compiler-pass/passes/ForeignCalls.h"
 #include "compiler-pass/passes/Library.h"
 #include "compiler-pass/passes/Outliner.h"
-#include "compiler-pass/passes/Rounding.h"
 #include "compiler-pass/passes/Schedule.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -14,9 +14,8 @@
 namespace acctwin::pass {
 namespace {
 
-using Taint = uint64_t;
-constexpr Taint AtomicOrder = 1, GangRedundant = 2, AtomicSum = 4;
-constexpr unsigned FirstRounding = 3, RoundingCount = 60;
+using Taint = uint8_t;
+constexpr Taint AtomicOrder = 1, GangRedundant = 2, UnseenCall = 4;
 
 constexpr char AtomicOrderReason[] = "the order of atomic operations is open";
 
@@ -32,33 +31,6 @@ bool isDerivedFrom(const Model &Analysed, const Value *Address,
          any_of(basesOf(Address), [&](const Value *Base) {
            return Analysed.variableAt(Base) == Index;
          });
-}
-
-/// Whether a value of the variable \p Index is one of the terms of \p Sum.
-bool hasTermFrom(const Model &Analysed, const Value *Sum, unsigned Index,
-                 unsigned Depth = 0) {
-  constexpr unsigned MostDepth = 8;
-  if (const auto *Load = dyn_cast<LoadInst>(Sum))
-    return Depth && isDerivedFrom(Analysed, Load->getPointerOperand(), Index);
-  const auto *Step = dyn_cast<Instruction>(Sum);
-  if (!Step || Depth == MostDepth)
-    return false;
-  auto Has = [&](unsigned Operand) {
-    return hasTermFrom(Analysed, Step->getOperand(Operand), Index, Depth + 1);
-  };
-  if (const auto *Call = dyn_cast<CallBase>(Step))
-    return Call->getIntrinsicID() == Intrinsic::fmuladd && Has(2);
-  return (Step->getOpcode() == Instruction::FAdd ||
-          Step->getOpcode() == Instruction::FSub) &&
-         (Has(0) || Has(1));
-}
-
-bool isAddedTo(const Model &Analysed, unsigned Index) {
-  return any_of(Analysed.accesses(), [&](const Access &Each) {
-    const auto *Store = dyn_cast<StoreInst>(Each.At);
-    return Store && isDerivedFrom(Analysed, Each.Address, Index) &&
-           hasTermFrom(Analysed, Store->getValueOperand(), Index);
-  });
 }
 
 class Tracker {
@@ -79,6 +51,7 @@ private:
   }
   void write(const Value *Address, Taint Bits);
   Taint read(const Value *Address);
+  bool isCounter(const Value *Address) const;
   void seedReduction(Directive &Where, Clause &Item, Directives &Found);
   void seedAtomic(const Probe &Atomic);
   void spreadBranch(const Instruction &Branch, Taint Bits);
@@ -93,7 +66,6 @@ private:
   /// A cell is here if it may be written.
   std::map<const Value *, Taint> Cells;
   std::map<unsigned, Taint> Results; ///< By argument.
-  unsigned Reductions = 0;
   bool Changed = false;
 };
 
@@ -119,32 +91,52 @@ Taint Tracker::read(const Value *Address) {
   return Bits;
 }
 
-/// Whether code outside every gang loop stores to the variable at \p Address.
-bool isSetByEachGang(Value *Address, Directives &Found) {
+/// Fortran passes a loop's counter by address, and no callee may change it.
+bool Tracker::isCounter(const Value *Address) const {
+  return any_of(Analysed.probes(), [&](const Probe *Each) {
+    return Each->Kind == ProbeKind::Counter &&
+           getLoadStorePointerOperand(Each->value()) == Address;
+  });
+}
+
+/// The values that code outside every gang loop stores at \p Address.
+SmallVector<const Value *> storedByEachGang(Value *Address, Directives &Found) {
   Blocks Outside = Found.front().extent();
   for (Directive &Each : Found)
     if (Each.number(key::Gang) || Each.flag(key::CallsGangRoutine))
       Outside.set_subtract(Each.extent());
-  return any_of(Outside, [&](BasicBlock *Block) {
-    return any_of(*Block, [&](Instruction &Each) {
-      auto *Store = dyn_cast<StoreInst>(&Each);
-      return Store &&
-             is_contained(basesOf(Store->getPointerOperand()), Address);
-    });
-  });
+  SmallVector<const Value *> Stored;
+  for (BasicBlock *Block : Outside)
+    for (Instruction &Each : *Block)
+      if (auto *Store = dyn_cast<StoreInst>(&Each);
+          Store && is_contained(basesOf(Store->getPointerOperand()), Address))
+        Stored.push_back(Store->getValueOperand());
+  return Stored;
+}
+
+/// Whether \p Reduction gives one result for any number of gangs that each
+/// start from \p Stored.
+bool isRepeatable(const Clause &Reduction, const Value *Stored) {
+  const auto *Start = dyn_cast<Constant>(Stored);
+  if (!Start)
+    return false;
+  std::optional<abi::Operator> Folds = Reduction.word(key::Operator);
+  if (Folds == abi::Operator::Add || Folds == abi::Operator::BitXor)
+    return Start->isZeroValue();
+  const auto *Real = dyn_cast<ConstantFP>(Start);
+  return Folds != abi::Operator::Multiply ||
+         (Real ? Real->isExactlyValue(1) : Start->isOneValue());
 }
 
 void Tracker::seedReduction(Directive &Where, Clause &Item, Directives &Found) {
   Taint Bits = 0;
-  if (Where.flag(key::Parallel) && canRound(Item)) {
-    Item.Keys.set(key::Rounding, Reductions % RoundingCount);
-    Bits = Taint{1} << (FirstRounding + Reductions++ % RoundingCount);
-  }
   std::optional<unsigned> Index = argumentIndex(Item.operand(0));
   if (Index && Where.Kind == DirectiveKind::Gang) {
-    if (isGangRedundant(Where, Owner) &&
-        isSetByEachGang(Item.operand(0), Found))
-      Bits |= GangRedundant;
+    for (const Value *Stored : storedByEachGang(Item.operand(0), Found))
+      if (isRepeatable(Item, Stored))
+        Owner.Variables[*Index].Use->Keys.set(key::Restarted, true);
+      else if (isGangRedundant(Where, Owner))
+        Bits |= GangRedundant;
     Results[*Index] |= Bits;
   } else if (Index && Where.Parent->Kind == DirectiveKind::Gang &&
              Owner.Variables[*Index].Use->flag(key::Named) &&
@@ -176,10 +168,8 @@ void Tracker::seedAtomic(const Probe &Atomic) {
     // Writes of one constant leave the same value in any order.
     bool Commutes = Target.flag(key::Commutes) ||
                     isa<Constant>(Atomic.Call->getArgOperand(2));
-    bool Rounds = Target.flag(key::Floating) || Target.flag(key::Complex);
-    write(Atomic.value(), (Commutes ? 0 : AtomicOrder) |
-                              (Repeated ? GangRedundant : 0) |
-                              (Rounds ? AtomicSum : 0));
+    write(Atomic.value(),
+          (Commutes ? 0 : AtomicOrder) | (Repeated ? GangRedundant : 0));
   } else if (Target.flag(key::Captures) &&
              (Target.flag(key::Writes) ||
               any_of(cellsOf(Atomic.value()), [&](const Value *Cell) {
@@ -230,18 +220,21 @@ void Tracker::step() {
              Values.lookup(Each.At->getParent());
     if (Each.Writes)
       write(Each.Address, Bits);
+    // A trace ends by itself at a pointer that an omitted call left unset.
+    Taint Passed = Each.At->getType()->isPointerTy() ? ~UnseenCall : ~0;
     if (!Each.Writes || !Each.Size)
-      add(Values[Each.At], read(Each.Address));
+      add(Values[Each.At], read(Each.Address) & Passed);
   }
   for (const CallBase *Call : Analysed.opaqueCalls()) {
     if (classify(*Call) != Known::No)
       continue;
     Taint Bits = Values.lookup(Call) | Values.lookup(Call->getParent());
-    add(Cells[Elsewhere], Bits);
-    add(Values[Call], Cells[Elsewhere]);
+    Taint Unseen = canTraceThrough(*Call) ? 0 : UnseenCall;
+    add(Cells[Elsewhere], Bits & ~UnseenCall);
+    add(Values[Call], Cells[Elsewhere] | Unseen);
     for (const Value *Operand : Call->args())
       if (Operand->getType()->isPointerTy()) {
-        write(Operand, Bits);
+        write(Operand, isCounter(Operand) ? Bits & ~UnseenCall : Bits | Unseen);
         add(Values[Call], read(Operand));
       }
   }
@@ -277,18 +270,8 @@ void Tracker::describe(unsigned Index) {
     return;
   Include(Results[Index]);
   Use.Keys.set(key::Written, true);
-  if (isAddedTo(Analysed, Index))
-    Use.Keys.set(key::AddedTo, true);
   if (const char *Reason = openReason(*Bits))
     Use.Keys.set(key::Open, Reason);
-  if (*Bits & AtomicSum)
-    Use.Keys.set(key::AtomicSums, true);
-  SmallVector<unsigned> Roundings;
-  for (unsigned Number = 0; Number < RoundingCount; ++Number)
-    if (*Bits >> (FirstRounding + Number) & 1)
-      Roundings.push_back(Number);
-  if (!Roundings.empty())
-    Use.Keys.set(key::Roundings, Roundings);
 }
 
 void Tracker::run(Directives &Found) {
@@ -306,14 +289,22 @@ void Tracker::run(Directives &Found) {
 
   for (unsigned Index = 0; Index < Owner.Variables.size(); ++Index)
     describe(Index);
+  KeyValues &Keys = Owner.Construct->Keys;
+  if (any_of(Analysed.accesses(), [&](const Access &Each) {
+        return Values.lookup(Each.Address) & UnseenCall;
+      }))
+    Keys.set(key::CallsSteer, true);
+  if (any_of(instructions(Analysed.code()), [](const Instruction &Each) {
+        return isa<FPMathOperator>(Each) &&
+               (Each.hasAllowReassoc() || Each.hasAllowReciprocal() ||
+                Each.hasApproxFunc());
+      }))
+    Keys.set(key::FastMath, true);
   if (!Cells.contains(Elsewhere))
     return;
-  KeyValues &Keys = Owner.Construct->Keys;
   Keys.set(key::WritesElsewhere, true);
   if (const char *Reason = openReason(Cells[Elsewhere]))
     Keys.set(key::OpenElsewhere, Reason);
-  if (Cells[Elsewhere] & AtomicSum)
-    Keys.set(key::AtomicSumsElsewhere, true);
 }
 
 } // namespace

@@ -1,12 +1,12 @@
 // Finds what a region may write, and which of that a correct program may leave
-// open or round differently. docs/marked-ir.md has the keys that say so.
+// open. docs/marked-ir.md has the keys that say so.
 #pragma once
 #include "compiler-pass/passes/Model.h"
 
 namespace acctwin::pass {
 
-/// Sets the keys of the region and of its uses, and numbers its reductions with
-/// the key `rounding`. The loops must have been scheduled.
+/// Sets the keys of the region and of its uses. The loops must have been
+/// scheduled.
 void findEffects(Directives &Found, const Model &Analysed, Region &Owner);
 
 /// Whether the region hands the address of argument \p Index to code or memory

@@ -29,7 +29,7 @@ static constexpr StringLiteral MemoryFunctions =
     "memcpy memmove memset memcmp memchr bcmp strlen strnlen strcmp strncmp "
     "strcpy strncpy strcat strchr sprintf snprintf __memcpy_chk __memmove_chk "
     "__memset_chk __strcpy_chk __strncpy_chk __strcat_chk __sprintf_chk "
-    "__snprintf_chk";
+    "__snprintf_chk rand_r erand48 nrand48 jrand48";
 static constexpr StringLiteral Printers =
     "printf puts putchar fprintf fputs fputc putc fflush perror vprintf "
     "vfprintf __printf_chk __fprintf_chk";

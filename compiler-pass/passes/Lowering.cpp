@@ -22,7 +22,7 @@ void lowerDirectives(Function &Code, Side For) {
     if (Each.Kind == DirectiveKind::Atomic)
       lowerAtomic(Each, For);
     else if (For == Side::Twin)
-      trackRounding(Each);
+      perturbSums(Each);
     else if (For == Side::Device && Each.Kind == DirectiveKind::Loop &&
              Each.flag(key::Parallel))
       partition(Each);

@@ -80,16 +80,70 @@ void Globals::redirect(Function &Code) {
   }
 }
 
-/// The floating type that \p Pointer is used to reach, if that is plain. Other
-/// memory can be compared as bytes.
+/// The type that \p Mention of a pointer shows it to point to, if that has
+/// floating values. Other memory can be compared as bytes.
+static Type *typeShownBy(const Use &Mention) {
+  const User *Reader = Mention.getUser();
+  if (getLoadStorePointerOperand(Reader) == Mention.get()) {
+    Type *Accessed = getLoadStoreType(Reader);
+    return Accessed->isFloatingPointTy() ? Accessed : nullptr;
+  }
+  const auto *Step = dyn_cast<GetElementPtrInst>(Reader);
+  if (!Step || !Step->getSourceElementType()->isSized())
+    return nullptr;
+  Type *Element = Step->getSourceElementType();
+  while (Element->isArrayTy())
+    Element = Element->getArrayElementType();
+  bool IsIndexed = !isa<Constant>(Step->getOperand(1));
+  return Element->isFloatingPointTy() ||
+                 (Element->isStructTy() && IsIndexed &&
+                  anyScalar(describeType(Element, Step->getDataLayout()),
+                            Step->getContext(),
+                            [](Scalar Kind) {
+                              return Kind.Part->isFloatingPointTy();
+                            }))
+             ? Element
+             : nullptr;
+}
+
+/// Adds the values that \p Mention hands its pointer on to, through variables
+/// and calls, and moved by no more than bytes.
+static void addCopies(const Use &Mention, SetVector<const Value *> &Copies) {
+  const User *Reader = Mention.getUser();
+  const auto *Step = dyn_cast<GetElementPtrInst>(Reader);
+  if (isa<PHINode, SelectInst>(Reader) ||
+      (Step && Step->getSourceElementType()->isIntegerTy(8))) {
+    Copies.insert(Reader);
+  } else if (isa<StoreInst>(Reader) && Mention.getOperandNo() == 0 &&
+             isa<AllocaInst>(Reader->getOperand(1))) {
+    for (const User *Each : Reader->getOperand(1)->users())
+      if (isa<LoadInst>(Each))
+        Copies.insert(Each);
+  } else if (const auto *Return = dyn_cast<ReturnInst>(Reader)) {
+    for (const User *Each : Return->getFunction()->users())
+      if (isa<CallBase>(Each))
+        Copies.insert(Each);
+  } else if (const auto *Call = dyn_cast<CallBase>(Reader)) {
+    const Function *Callee = calleeOf(*Call);
+    if (Callee && Callee->getName() == "__acctwin_twin_pointer")
+      Copies.insert(Call);
+    else if (Callee && Mention.getOperandNo() < Callee->arg_size())
+      Copies.insert(Callee->getArg(Mention.getOperandNo()));
+  }
+}
+
 static Constant *describeTarget(Instruction &Pointer) {
-  for (User *Each : Pointer.users())
-    if (auto *Step = dyn_cast<GetElementPtrInst>(Each);
-        Step && Step->getSourceElementType()->isFloatingPointTy())
-      return makeText(*Pointer.getModule(),
-                      formatv("{0}", describeType(Step->getSourceElementType(),
-                                                  Pointer.getDataLayout()))
-                          .str());
+  constexpr size_t MostCopies = 64;
+  SetVector<const Value *> Copies;
+  Copies.insert(&Pointer);
+  for (size_t Next = 0; Next < std::min(Copies.size(), MostCopies); ++Next)
+    for (const Use &Mention : Copies[Next]->uses()) {
+      if (Type *Shown = typeShownBy(Mention))
+        return makeText(
+            *Pointer.getModule(),
+            formatv("{0}", describeType(Shown, Pointer.getDataLayout())).str());
+      addCopies(Mention, Copies);
+    }
   return ConstantPointerNull::get(cast<PointerType>(Pointer.getType()));
 }
 

@@ -130,6 +130,8 @@ void Translator::planHostChecks(ArrayRef<Function *> Defined) {
       for (Clause &Item : Found.Clauses)
         if (Item.Kind == ClauseKind::Use
                 ? Item.flag(key::Lost) ||
+                      (Item.word(key::Pass) == abi::Passing::Private &&
+                       Item.is(abi::Category::Aggregate)) ||
                       Item.word(key::Pass) == abi::Passing::Shared
                 : Item.Keys.has(key::Category) &&
                       !abi::isPrivatizing(Item.Kind))

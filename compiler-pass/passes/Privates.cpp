@@ -217,7 +217,8 @@ PrivateData PrivateCopy::make(Folder Fold, Storage &Shared) {
       else
         fold();
     }
-  return {&Item, Shared.Variable, Memory, Range.Bytes, Range.BehindPointer};
+  return {&Item,       Shared.Variable,     Memory,
+          Range.Bytes, Range.BehindPointer, Range.Offset};
 }
 
 /// A reduction on an element leaves the other elements shared, so this points
@@ -273,7 +274,7 @@ SmallVector<PrivateData> privatize(Directive &Where, Side For, Folder Fold) {
   for (const Clause &Item : Where.Clauses)
     if (isCopied(Where, Item, For))
       Made.push_back(PrivateCopy(Where, Item, For).make(Fold, StorageOf(Item)));
-    else if (For == Side::Trace && Item.Kind == ClauseKind::Reduction)
+    else if (For == Side::Trace && abi::isPrivatizing(Item.Kind))
       Made.push_back(PrivateCopy(Where, Item, For).locate());
   if (Variables.empty())
     return Made;

@@ -12,6 +12,7 @@ struct PrivateData {
   Value *Start = nullptr;
   Value *Bytes = nullptr;
   bool BehindPointer = false;
+  Value *Offset = nullptr; ///< Of Start in its array; null if it has no copy.
 };
 
 /// A reduction's private copy, at the end of its directive.
@@ -29,7 +30,8 @@ using Folder =
 /// copy for a reduction, and only if \p Where is `parallel`.
 ///
 /// Call it on outer directives first. For Side::Trace, the result has the
-/// reductions too. \p Fold is for gangs with several lanes.
+/// reductions too, and what only the device copies. \p Fold is for gangs with
+/// several lanes.
 SmallVector<PrivateData> privatize(Directive &Where, Side For,
                                    Folder Fold = nullptr);
 

@@ -1,61 +1,95 @@
-// Makes the twin measure how much a reduction's order could change its result.
+// Lets reruns of a twin make the errors that a device may make.
 //
-// The worst case for a sum of n terms is n units of rounding, which for a long
-// sum of floats would excuse any bug. So the twin measures the error that it
-// really makes, wherever it can see the term that is added.
+// Rounding each of n additions upwards moves a sum by n units, which for a long
+// sum of floats would excuse any bug. So a rerun measures the error that it
+// makes in a scalar's sum, takes that out again, and adds what another order
+// may cost, which grows as a random walk.
 #include "compiler-pass/passes/Rounding.h"
-#include "acctwin/abi/Runtime.h"
 #include "compiler-pass/passes/Addresses.h"
+#include "compiler-pass/passes/Library.h"
 #include "compiler-pass/passes/RuntimeCalls.h"
 #include "compiler-pass/passes/Types.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace acctwin::pass {
+namespace {
 
-bool canRound(const Clause &Reduction) {
-  auto Given = Reduction.word(key::Operator);
-  return (Given == abi::Operator::Add || Given == abi::Operator::Multiply) &&
-         anyScalar(*Reduction.Keys.get(key::Type), Reduction.Call->getContext(),
-                   [](Scalar Kind) { return Kind.Part->isFloatingPointTy(); });
-}
-
+/// Half the distance from 1 to the next value of \p Floating.
 double unitRoundoff(const Type *Floating) {
   return std::ldexp(1.0, -static_cast<int>(APFloat::semanticsPrecision(
                              Floating->getFltSemantics())));
 }
 
-namespace {
+/// The rerun's number, which \p Code asks for once, as it starts.
+Value *trialOf(Function &Code) {
+  BasicBlock &Entry = Code.getEntryBlock();
+  for (Instruction &Each : Entry)
+    if (auto *Call = dyn_cast<CallInst>(&Each);
+        Call && Call->getCalledOperand()->getName() == "__acctwin_twin_trial")
+      return Call;
+  IRBuilder<> Build(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+  return queryRuntime(Build, "twin_trial", Build.getInt64Ty());
+}
 
-/// A struct larger than this is not watched across calls.
-constexpr int64_t MaxWatchedBytes = 256;
+/// What \p Emit makes runs only in reruns. \p Build then goes on after it.
+void whenRerun(IRBuilder<> &Build, function_ref<void()> Emit) {
+  Instruction *After = &*Build.GetInsertPoint();
+  Build.SetInsertPoint(SplitBlockAndInsertIfThen(
+      Build.CreateIsNotNull(trialOf(*After->getFunction())),
+      After->getIterator(), false));
+  Emit();
+  Build.SetInsertPoint(After);
+}
 
-class Meter {
-public:
-  Meter(Directive &Where, const Clause &Item)
-      : Where(Where), Item(Item), Build(Where.Body),
-        Totals(makeLocal(*Where.Body->getFunction(), sizeof(abi::Rounding))) {}
+Value *asDouble(IRBuilder<> &Build, Value *Number) {
+  return Build.CreateFPCast(Number, Build.getDoubleTy());
+}
 
-  void install();
+Value *magnitude(IRBuilder<> &Build, Value *Number) {
+  return Build.CreateUnaryIntrinsic(Intrinsic::fabs, asDouble(Build, Number));
+}
 
-private:
-  bool isTarget(const Value *Address) const;
-  Value *widen(Value *Number);
-  Value *magnitude(Value *Number) {
-    return Build.CreateUnaryIntrinsic(Intrinsic::fabs, Number);
-  }
-  void addTo(size_t Field, Value *Amount);
-  Value *termOf(Value *Sum, const Value *Address);
-  void record(Value *Old, Value *New, Value *Term);
-  void forEachPart(function_ref<void(Type *, Value *Offset)> Emit);
-  void watchCall(CallBase &Call);
+/// An error of up to \p Units roundings of a \p Floating of size \p Magnitude.
+Value *noise(IRBuilder<> &Build, Type *Floating, Value *Units,
+             Value *Magnitude) {
+  Value *Unit = ConstantFP::get(Build.getDoubleTy(), unitRoundoff(Floating));
+  return callRuntime(
+      Build, "twin_noise", Build.getDoubleTy(),
+      {Build.CreateFMul(Build.CreateFMul(Unit, Units), Magnitude)});
+}
 
-  Directive &Where;
-  const Clause &Item;
-  IRBuilder<> Build;
-  AllocaInst *Totals;
-};
+void addInPlace(IRBuilder<> &Build, Type *Floating, Value *Address,
+                Value *Amount) {
+  Value *Old = Build.CreateAlignedLoad(Floating, Address, Align(1));
+  Build.CreateAlignedStore(
+      Build.CreateFAdd(Old, Build.CreateFPCast(Amount, Floating)), Address,
+      Align(1));
+}
 
-bool Meter::isTarget(const Value *Address) const {
+/// What \p Sum adds to the value at \p Address, as a double; null if unknown.
+Value *termOf(IRBuilder<> &Build, Value *Sum, const Value *Address) {
+  if (auto *Load = dyn_cast<LoadInst>(Sum))
+    return isSameAddress(Load->getPointerOperand(), Address)
+               ? ConstantFP::getNegativeZero(Build.getDoubleTy())
+               : nullptr;
+  if (isa<FPExtInst, FPTruncInst>(Sum))
+    return termOf(Build, cast<CastInst>(Sum)->getOperand(0), Address);
+  auto *Binary = dyn_cast<BinaryOperator>(Sum);
+  bool Adds = Binary && Binary->getOpcode() == Instruction::FAdd;
+  if (!Adds && (!Binary || Binary->getOpcode() != Instruction::FSub))
+    return nullptr;
+  for (unsigned Running = 0; Running < (Adds ? 2 : 1); ++Running)
+    if (Value *Term = termOf(Build, Binary->getOperand(Running), Address)) {
+      Value *Other = asDouble(Build, Binary->getOperand(1 - Running));
+      return Adds ? Build.CreateFAdd(Term, Other)
+                  : Build.CreateFSub(Term, Other);
+    }
+  return nullptr;
+}
+
+bool isTarget(const Clause &Item, const Value *Address) {
   for (;;) {
     const auto *Load = dyn_cast<LoadInst>(Address);
     if (Item.is(abi::Category::Pointer)
@@ -69,147 +103,67 @@ bool Meter::isTarget(const Value *Address) const {
   }
 }
 
-Value *Meter::widen(Value *Number) {
-  return Number->getType()->getScalarSizeInBits() < 64
-             ? Build.CreateFPExt(Number, Build.getDoubleTy())
-             : Number;
-}
-
-void Meter::addTo(size_t Field, Value *Amount) {
-  Value *Address = Build.CreatePtrAdd(Totals, Build.getInt64(Field));
-  Build.CreateStore(
-      Build.CreateFAdd(Build.CreateLoad(Build.getDoubleTy(), Address),
-                       Build.CreateFPCast(Amount, Build.getDoubleTy())),
-      Address);
-}
-
-/// What \p Sum adds to the value at \p Address, as a double; null if unknown.
-Value *Meter::termOf(Value *Sum, const Value *Address) {
-  if (auto *Load = dyn_cast<LoadInst>(Sum))
-    return isSameAddress(Load->getPointerOperand(), Address)
-               ? ConstantFP::get(Build.getDoubleTy(), 0)
-               : nullptr;
-  if (isa<FPExtInst, FPTruncInst>(Sum))
-    return termOf(cast<CastInst>(Sum)->getOperand(0), Address);
-  auto *Binary = dyn_cast<BinaryOperator>(Sum);
-  bool Adds = Binary && Binary->getOpcode() == Instruction::FAdd;
-  if (!Adds && (!Binary || Binary->getOpcode() != Instruction::FSub))
-    return nullptr;
-  for (unsigned Running = 0; Running < (Adds ? 2 : 1); ++Running)
-    if (Value *Term = termOf(Binary->getOperand(Running), Address)) {
-      Value *Other = Build.CreateFPCast(Binary->getOperand(1 - Running),
-                                        Build.getDoubleTy());
-      if (!Adds)
-        Other = Build.CreateFNeg(Other);
-      return isa<Constant>(Term) && cast<Constant>(Term)->isNullValue()
-                 ? Other
-                 : Build.CreateFAdd(Term, Other);
-    }
-  return nullptr;
-}
-
-void Meter::record(Value *Old, Value *New, Value *Term) {
-  Old = widen(Old);
-  New = widen(New);
-  Value *Taken = Build.CreateFSub(New, Old);
-  addTo(offsetof(abi::Rounding, Terms), ConstantFP::get(Old->getType(), 1));
-  if (!Term || !Old->getType()->isDoubleTy()) {
-    addTo(offsetof(abi::Rounding, Magnitude), magnitude(Taken));
-    addTo(offsetof(abi::Rounding, Worst), magnitude(New));
-    return;
-  }
-  // Dekker's fast two-sum. It is exact unless the term outweighs the sum, and
-  // then errs by a rounding of the term, which the runtime's bound allows.
-  addTo(offsetof(abi::Rounding, Magnitude), magnitude(Term));
-  addTo(offsetof(abi::Rounding, Drift), Build.CreateFSub(Term, Taken));
-}
-
-/// Visits the floating parts of a variable that is no array.
-void Meter::forEachPart(function_ref<void(Type *, Value *Offset)> Emit) {
-  if (Item.Keys.has(key::Dimensions) ||
-      Item.number(key::Size) > MaxWatchedBytes)
-    return;
-  forEachScalar(
-      Build, *Item.Keys.get(key::Type), Item.number(key::Size),
-      Build.getInt64(1), [&](Scalar Kind, Value *Offset) {
-        uint64_t Size = Totals->getDataLayout().getTypeAllocSize(Kind.Part);
-        for (unsigned Part = 0; Part < Kind.parts(); ++Part)
-          if (Kind.Part->isFloatingPointTy())
-            Emit(Kind.Part,
-                 Build.CreateAdd(Offset, Build.getInt64(Part * Size)));
-      });
-}
-
-/// A callee, such as `operator+=`, shows only the values before and after.
-void Meter::watchCall(CallBase &Call) {
-  if (Item.Keys.has(key::Dimensions) ||
-      Item.number(key::Size) > MaxWatchedBytes)
-    return;
-  Value *Before = makeLocal(*Call.getFunction(), Item.number(key::Size));
-  Build.SetInsertPoint(&Call);
-  Build.CreateMemCpy(Before, {}, Item.operand(0), {}, Item.number(key::Size));
-  Build.SetInsertPoint(Call.getNextNode());
-  forEachPart([&](Type *Part, Value *Offset) {
-    auto Read = [&](Value *Base) {
-      return Build.CreateAlignedLoad(Part, Build.CreatePtrAdd(Base, Offset),
-                                     Align(1));
-    };
-    record(Read(Before), Read(Item.operand(0)), nullptr);
-  });
-}
-
-void Meter::install() {
-  double Unit = 0;
-  anyScalar(*Item.Keys.get(key::Type), Build.getContext(), [&](Scalar Kind) {
-    if (Kind.Part->isFloatingPointTy())
-      Unit = std::max(Unit, unitRoundoff(Kind.Part));
-    return false;
-  });
-  Build.CreateMemSet(Totals, Build.getInt8(0), sizeof(abi::Rounding), {});
-  addTo(offsetof(abi::Rounding, Unit),
-        ConstantFP::get(Build.getDoubleTy(), Unit));
-  forEachPart([&](Type *Part, Value *Offset) {
-    addTo(offsetof(abi::Rounding, Magnitude),
-          magnitude(Build.CreateAlignedLoad(
-              Part, Build.CreatePtrAdd(Item.operand(0), Offset), Align(1))));
-  });
-
-  SmallVector<Instruction *> Changes;
+SmallVector<StoreInst *> floatingStores(Directive &Where, const Clause &Item) {
+  SmallVector<StoreInst *> Found;
   for (BasicBlock *Block : Where.extent())
     for (Instruction &Each : *Block)
-      if (isa<StoreInst, CallInst>(Each) && !isMarker(&Each) &&
-          any_of(Each.operands(), [&](Value *Used) { return isTarget(Used); }))
-        Changes.push_back(&Each);
-  for (Instruction *Each : Changes) {
-    auto *Store = dyn_cast<StoreInst>(Each);
-    if (!Store) {
-      watchCall(*cast<CallBase>(Each));
-    } else if (Value *New = Store->getValueOperand();
-               New->getType()->isFloatingPointTy()) {
-      Build.SetInsertPoint(Store);
-      Value *Address = Store->getPointerOperand();
-      record(
-          Build.CreateAlignedLoad(New->getType(), Address, Store->getAlign()),
-          New, termOf(New, Address));
-    }
-  }
+      if (auto *Store = dyn_cast<StoreInst>(&Each);
+          Store && Store->getValueOperand()->getType()->isFloatingPointTy() &&
+          isTarget(Item, Store->getPointerOperand()))
+        Found.push_back(Store);
+  return Found;
+}
 
+Value *loadBefore(IRBuilder<> &Build, StoreInst &Store) {
+  return Build.CreateAlignedLoad(Store.getValueOperand()->getType(),
+                                 Store.getPointerOperand(), Store.getAlign());
+}
+
+void perturbScalarSum(Directive &Where, const Clause &Item, Type *Floating) {
+  SmallVector<StoreInst *> Stores = floatingStores(Where, Item);
+  IRBuilder<> Build(Where.Body);
+  Type *Double = Build.getDoubleTy();
+  auto Start = [&](Value *Initial) {
+    Value *Total = makeLocal(*Where.Body->getFunction(), Double);
+    Build.CreateStore(Initial, Total);
+    return Total;
+  };
+  Value *Sum = Item.operand(0);
+  Value *Terms = Start(ConstantFP::get(Double, 0));
+  Value *Lost = Start(ConstantFP::get(Double, 0));
+  Value *Size = Start(magnitude(Build, Build.CreateLoad(Floating, Sum)));
+
+  for (StoreInst *Store : Stores) {
+    Build.SetInsertPoint(Store);
+    whenRerun(Build, [&] {
+      Value *New = Store->getValueOperand();
+      Value *Taken = Build.CreateFSub(
+          asDouble(Build, New), asDouble(Build, loadBefore(Build, *Store)));
+      addInPlace(Build, Double, Terms, ConstantFP::get(Double, 1));
+      Value *Term = termOf(Build, New, Store->getPointerOperand());
+      addInPlace(Build, Double, Size, magnitude(Build, Term ? Term : Taken));
+      // Dekker's fast two-sum. It is exact unless the term outweighs the sum,
+      // and then errs by a rounding of the term, which the noise exceeds.
+      if (Term)
+        addInPlace(Build, Double, Lost, Build.CreateFSub(Term, Taken));
+    });
+  }
   for (CallInst *End : Where.Ends) {
     Build.SetInsertPoint(End->getNextNode());
-    // The runtime gets a copy, so that the totals can stay in registers.
-    Value *Copy = makeLocal(*End->getFunction(), sizeof(abi::Rounding));
-    Build.CreateMemCpy(Copy, {}, Totals, {}, sizeof(abi::Rounding));
-    callRuntime(
-        Build, "twin_rounding", Build.getVoidTy(),
-        {Build.getInt64(Item.Keys.has(key::Rounding)
-                            ? Item.number(key::Rounding)
-                            : abi::AnyReduction),
-         Build.getInt1(Item.word(key::Operator) == abi::Operator::Multiply),
-         Copy});
+    whenRerun(Build, [&] {
+      Value *Units = Build.CreateFAdd(
+          ConstantFP::get(Double, 2),
+          Build.CreateUnaryIntrinsic(Intrinsic::sqrt,
+                                     Build.CreateLoad(Double, Terms)));
+      Value *Error =
+          noise(Build, Floating, Units, Build.CreateLoad(Double, Size));
+      addInPlace(Build, Floating, Sum,
+                 Build.CreateFAdd(Build.CreateLoad(Double, Lost), Error));
+    });
   }
 }
 
-bool isTrackedOutside(const Directive &Inner, const Clause &Item) {
+bool isReducedOutside(const Directive &Inner, const Clause &Item) {
   for (Directive *Outer = Inner.Parent; Outer; Outer = Outer->Parent)
     for (const Clause &Each : Outer->clauses(ClauseKind::Reduction))
       if (Outer->flag(key::Parallel) &&
@@ -218,13 +172,73 @@ bool isTrackedOutside(const Directive &Inner, const Clause &Item) {
   return false;
 }
 
+/// Whether two maths libraries may give \p Call different results.
+bool isApproximate(const CallInst &Call) {
+  const Function *Callee = calleeOf(Call);
+  if (!Callee || classify(*Callee) != Known::Pure ||
+      (!Call.getType()->isFloatTy() && !Call.getType()->isDoubleTy()))
+    return false;
+  StringRef Name = Callee->getName();
+  return !Name.contains("logb") && !Name.contains("ldexp") &&
+         any_of(std::array{"sin", "cos", "tan", "exp", "log", "pow", "erf",
+                           "gamma", "cbrt", "hypot", "cabs", "carg", "j0", "j1",
+                           "jn", "y0", "y1", "yn"},
+                [&](StringRef Part) { return Name.contains(Part); });
+}
+
 } // namespace
 
-void trackRounding(Directive &Where) {
-  for (const Clause &Item : Where.clauses(ClauseKind::Reduction))
-    if (Where.flag(key::Parallel) && canRound(Item) &&
-        !isTrackedOutside(Where, Item))
-      Meter(Where, Item).install();
+void perturbUpdate(IRBuilder<> &Build, Value *Address, Value *Old) {
+  whenRerun(Build, [&] {
+    Type *Floating = Old->getType();
+    Value *New = Build.CreateAlignedLoad(Floating, Address, Align(1));
+    addInPlace(
+        Build, Floating, Address,
+        noise(Build, Floating, ConstantFP::get(Build.getDoubleTy(), 2),
+              Build.CreateFAdd(magnitude(Build, Old), magnitude(Build, New))));
+  });
+}
+
+void perturbSums(Directive &Where) {
+  for (const Clause &Item : Where.clauses(ClauseKind::Reduction)) {
+    if (!Where.flag(key::Parallel) ||
+        Item.word(key::Operator) != abi::Operator::Add ||
+        isReducedOutside(Where, Item))
+      continue;
+    if (std::optional<Scalar> Kind = variableType(Item);
+        Kind && !Kind->IsComplex &&
+        (Kind->Part->isFloatTy() || Kind->Part->isDoubleTy())) {
+      perturbScalarSum(Where, Item, Kind->Part);
+      continue;
+    }
+    for (StoreInst *Store : floatingStores(Where, Item)) {
+      IRBuilder<> Build(Store);
+      Value *Old = loadBefore(Build, *Store);
+      Build.SetInsertPoint(Store->getNextNode());
+      perturbUpdate(Build, Store->getPointerOperand(), Old);
+    }
+  }
+}
+
+void perturbMaths(Function &Twin) {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &Each : instructions(Twin))
+    if (auto *Call = dyn_cast<CallInst>(&Each); Call && isApproximate(*Call))
+      Calls.push_back(Call);
+  for (CallInst *Call : Calls) {
+    auto Uses = to_vector(make_pointer_range(Call->uses()));
+    IRBuilder<> Build(Call->getNextNode());
+    Type *Bits = Build.getIntNTy(Call->getType()->getScalarSizeInBits());
+    // The rerun's number is small, so it flips only the last few bits.
+    Value *Moved = Build.CreateBitCast(
+        Build.CreateXor(Build.CreateBitCast(Call, Bits),
+                        Build.CreateTrunc(trialOf(Twin), Bits)),
+        Call->getType());
+    Value *Result =
+        Build.CreateSelect(Build.createIsFPClass(Call, fcNormal), Moved, Call);
+    for (Use *Each : Uses)
+      Each->set(Result);
+  }
 }
 
 } // namespace acctwin::pass

@@ -1,17 +1,22 @@
-// Makes the twin measure how much a reduction's order could change its result.
+// Lets reruns of a twin make the errors that a device may make.
+//
+// The runtime reruns a twin with other rounding modes. Those do not imitate a
+// sum's order or a GPU's maths library, so the code here adds noise for both.
+// It does nothing in the twin's first run.
 #pragma once
 #include "compiler-pass/passes/Markers.h"
 
 namespace acctwin::pass {
 
-/// Whether the result of \p Reduction depends on the order of its terms.
-bool canRound(const Clause &Reduction);
+/// For each floating sum among the reductions of \p Where. Multiply-adds must
+/// have been split, and privates made.
+void perturbSums(Directive &Where);
 
-/// Adds an abi::Rounding for each such reduction of \p Where. Multiply-adds
-/// must have been split, and privates made.
-void trackRounding(Directive &Where);
+/// For the floating value at \p Address, which an update has just changed from
+/// \p Old. Leaves \p Build after what it adds.
+void perturbUpdate(IRBuilder<> &Build, Value *Address, Value *Old);
 
-/// Half the distance from 1 to the next value of \p Floating.
-double unitRoundoff(const Type *Floating);
+/// Moves the result of each maths function in \p Twin by a few ulp.
+void perturbMaths(Function &Twin);
 
 } // namespace acctwin::pass

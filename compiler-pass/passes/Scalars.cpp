@@ -309,6 +309,56 @@ void addPart(const Model &Analysed, const Loop &Natural, const Value *Part,
                     : Role::Carried;
 }
 
+/// Whether \p Store steps a loop inside \p Extent. In C the loop's test loads
+/// the variable and its latch stores it. In Fortran its body starts by storing
+/// the loop's own count.
+bool stepsInnerLoop(const StoreInst &Store, const Blocks &Extent,
+                    const LoopInfo &Loops) {
+  const Loop *Inner = Loops.getLoopFor(Store.getParent());
+  if (!Inner || !Extent.contains(Inner->getHeader()))
+    return false;
+  const Value *Stored = Store.getValueOperand();
+  if (isa<TruncInst>(Stored))
+    Stored = cast<TruncInst>(Stored)->getOperand(0);
+  if (const auto *Count = dyn_cast<PHINode>(Stored))
+    return Count->getParent() == Inner->getHeader();
+  return Inner->isLoopLatch(Store.getParent()) &&
+         any_of(*Inner->getHeader(), [&](const Instruction &Each) {
+           return isa<LoadInst>(Each) &&
+                  isSameAddress(Each.getOperand(0), Store.getPointerOperand());
+         });
+}
+
+/// Adds what the model has optimised away, from the code as it is written.
+void addWrittenForm(Directive &Marked, MutableArrayRef<LoopScalar> Scalars) {
+  Blocks Extent = Marked.extent();
+  DominatorTree Tree(*Marked.Body->getFunction());
+  LoopInfo Loops(Tree);
+  for (LoopScalar &Each : Scalars) {
+    Value *Address = Each.Use->operand(0);
+    auto *Local = dyn_cast<AllocaInst>(Address);
+    // A variable that only ever gets one value has no phi.
+    if (Each.Plays == Role::Untouched && Local && isSimpleVariable(*Local) &&
+        isAccessed<StoreInst>(Local, Extent) &&
+        !isReadBeforeWritten(Local, &Extent.front()->front(), &Extent)) {
+      Each.Plays = Role::Temporary;
+      Each.ReadLater = any_of(Marked.Ends, [&](CallInst *End) {
+        return isReadBeforeWritten(Local, End);
+      });
+    }
+    Each.CountsInnerLoop =
+        Each.Plays == Role::Temporary && !Each.ReadLater &&
+        any_of(Address->users(), [&](const User *Mention) {
+          const auto *Store = dyn_cast<StoreInst>(Mention);
+          return Store && Store->getPointerOperand() == Address &&
+                 Extent.contains(Store->getParent()) && !Marked.Tests.empty() &&
+                 Loops.getLoopFor(Store->getParent()) !=
+                     Loops.getLoopFor(Marked.Tests.back()->getParent()) &&
+                 stepsInnerLoop(*Store, Extent, Loops);
+        });
+  }
+}
+
 } // namespace
 
 SmallVector<LoopScalar> findScalars(const Model &Analysed, Directive &Marked) {
@@ -325,6 +375,7 @@ SmallVector<LoopScalar> findScalars(const Model &Analysed, Directive &Marked) {
       if (isSameAddress(Test->getArgOperand(2), Found.Use->operand(0)))
         Found.Plays = Role::Counter;
   }
+  addWrittenForm(Marked, Scalars);
   return Scalars;
 }
 

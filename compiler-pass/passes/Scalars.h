@@ -19,6 +19,8 @@ struct LoopScalar {
   bool ReadLater = false;  ///< By code after the loop, in this function.
   bool ComesBack = false;  ///< The loop may start with what it left last time.
   bool ReachesEnd = false; ///< It may be the value with which a region ends.
+  /// It is a Role::Temporary that a loop inside steps, with no directive.
+  bool CountsInnerLoop = false;
 };
 
 SmallVector<LoopScalar> findScalars(const Model &Analysed, Directive &Marked);

@@ -36,6 +36,22 @@ bool hasLanes(Directive &Loop) {
   return Loop.find(ClauseKind::Worker) || Loop.find(ClauseKind::Vector);
 }
 
+/// Whether the loops around and inside \p Loop, which names no level, leave it
+/// none (OpenACC 3.3, 2.9.2 to 2.9.4).
+bool hasNoLevelLeft(Directive &Loop, Directives &Found) {
+  if (Loop.find(ClauseKind::Gang) || hasLanes(Loop))
+    return false;
+  auto IsInside = [&](ClauseKind Level) {
+    return anyEnclosing(Loop, [&](Directive &Outer) {
+      return Outer.flag(key::Parallel) && Outer.find(Level);
+    });
+  };
+  return IsInside(ClauseKind::Vector) ||
+         (IsInside(ClauseKind::Worker) && any_of(Found, [&](Directive &Inner) {
+            return Inner.isWithin(Loop) && Inner.find(ClauseKind::Vector);
+          }));
+}
+
 class Scheduler {
 public:
   Scheduler(Directives &Found, const Model &Analysed, Region *Owner,
@@ -119,7 +135,7 @@ std::string Scheduler::decideParallel(Directive &Loop,
   bool InKernels = isIn(DirectiveKind::Kernels);
   if (Loop.find(ClauseKind::Independent) ||
       (!InKernels && !Loop.find(ClauseKind::Auto)))
-    return "";
+    return hasNoLevelLeft(Loop, Found) ? "no level is left for it" : "";
   if (std::string Obstacle = scalarObstacle(Loop, Scalars); !Obstacle.empty())
     return Obstacle;
   Independence Proof = proveIndependent(Analysed, Loop);
@@ -164,6 +180,7 @@ void Scheduler::addReduction(Directive &Loop, const LoopScalar &Each) {
   Value *Address = Each.Use->operand(0);
   const Clause *Outer = findEnclosing(Loop, Address);
   abi::Operator Operator = Each.Operator;
+  KeyValues Keys = Each.Use->Keys;
   if (Outer && Outer->Kind == ClauseKind::Reduction &&
       (Each.Plays == Role::Carried || Outer->word(key::Operator) == Operator)) {
     Operator = *Outer->word(key::Operator);
@@ -177,8 +194,8 @@ void Scheduler::addReduction(Directive &Loop, const LoopScalar &Each) {
                           "' has no reduction clause; it is read as "
                           "'reduction(" +
                           abi::spell(Operator) + ":" + Name + ")'");
+    Keys.set(key::Assumed, true);
   }
-  KeyValues Keys = Each.Use->Keys;
   Keys.set(key::Implicit, true);
   Keys.set(key::Operator, Operator);
   Loop.add(ClauseKind::Reduction, std::move(Keys), {Address});
@@ -191,7 +208,8 @@ void Scheduler::placeScalar(Directive &Loop, const LoopScalar &Each) {
   if (Each.Plays == Role::Reduction || Each.Plays == Role::Carried)
     addReduction(Loop, Each);
   if (findPrivatizing(Loop, Address) ||
-      (Each.Plays != Role::Counter && isNamed(Loop, Each)))
+      (Each.Plays != Role::Counter && !Each.CountsInnerLoop &&
+       isNamed(Loop, Each)))
     return;
 
   KeyValues Keys = Each.Use->Keys;
@@ -215,6 +233,11 @@ void Scheduler::placeScalar(Directive &Loop, const LoopScalar &Each) {
              !Each.ComesBack && !isNeededAfter(Loop, Each)) {
     // Often only a path that is never taken leaves it unset. With a copy for
     // each lane, the race is in reading what another iteration wrote.
+    Loop.add(ClauseKind::FirstPrivate, std::move(Keys), {Address});
+  } else if (Each.Plays == Role::Carried && Loop.number(key::Gang) &&
+             hasLanes(Loop) && !Each.ReadLater && Loop.Picks.empty()) {
+    // The same holds for the lanes of a gang loop.
+    Keys.set(key::DeviceOnly, true);
     Loop.add(ClauseKind::FirstPrivate, std::move(Keys), {Address});
   }
 }

@@ -3,17 +3,19 @@
 #include "acctwin/abi/Markers.h"
 #include "acctwin/abi/Runtime.h"
 #include "compiler-pass/gpu/MultiplyAdds.h"
+#include "compiler-pass/passes/Coverage.h"
 #include "compiler-pass/passes/CpuLoops.h"
+#include "compiler-pass/passes/ForeignCalls.h"
 #include "compiler-pass/passes/Library.h"
 #include "compiler-pass/passes/Lowering.h"
 #include "compiler-pass/passes/Outliner.h"
+#include "compiler-pass/passes/Rounding.h"
 #include "compiler-pass/passes/RuntimeCalls.h"
 #include "compiler-pass/passes/Tracing.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 namespace acctwin::pass {
@@ -61,8 +63,9 @@ bool Siblings::isFit(const Function &Candidate) {
     Known Kind = classify(*Callee);
     if (Kind != Known::No)
       return Kind != Known::Allocates && Callee->getName() != "__acctwin_begin";
-    return Callee->isDeclaration() ? !isFromLibrary(*Callee)
-                                   : Callee->doesNotReturn() || isFit(*Callee);
+    return Callee->isDeclaration()
+               ? !isFromLibrary(*Callee) || takesDescriptors(*Call)
+               : Callee->doesNotReturn() || isFit(*Callee);
   };
   bool Fit = Candidate.getName() != "main" && !Candidate.isVarArg() &&
              !Candidate.isPresplitCoroutine() &&
@@ -82,10 +85,15 @@ Function *Siblings::clone(Function &Original, Side For) {
   removeExceptionHandling(*Copy);
   Copy->setPersonalityFn(nullptr);
   Copy->removeFnAttr(Attribute::Memory);
+  if (isTwin(For) && Chosen.findsCauses())
+    markCoverage(*Copy, For, Covered[&Original]);
   return Copy;
 }
 
 Function *Siblings::ofRegion(Function &Body, Side For) {
+  // Another region's body may have had this address before it was erased.
+  if (For == Side::Device)
+    Covered.erase(&Body);
   Queue.push_back({clone(Body, For), For, true});
   // A sanitizer would check calls against the type of the host's function.
   Queue.back().Code->eraseMetadata(LLVMContext::MD_func_sanitize);
@@ -135,26 +143,21 @@ void Siblings::exportAll(ArrayRef<Function *> Routines,
 /// Marks a function that is already one side's own.
 static constexpr StringLiteral LoweredAttribute = "acctwin-lowered";
 
-static void skipTwin(IRBuilder<> &Build, const Twine &Reason) {
-  callRuntime(Build, "twin_skip", Build.getVoidTy(),
-              {makeText(*Build.GetInsertBlock()->getModule(), Reason.str())});
-}
-
 /// The device can call another compiler's function, as it is on the same
 /// processor. The twin cannot, since the effects would happen twice.
 void Siblings::redirectForeign(CallInst &Call, Function &Callee, Side For) {
+  if (isTwin(For) && lowerLibraryCall(Call, For, Places))
+    return;
   IRBuilder<> Build(&Call);
   Value *Sibling = isFromLibrary(Callee)
                        ? Constant::getNullValue(Build.getPtrTy())
                        : of(Callee, For);
   Value *Missing = Build.CreateIsNull(Sibling);
   Call.setCalledOperand(Build.CreateSelect(Missing, &Callee, Sibling));
-  if (!isTwin(For))
-    return;
-  Build.SetInsertPoint(
-      SplitBlockAndInsertIfThen(Missing, Call.getIterator(), false));
-  skipTwin(Build, "it calls '" + demangle(Callee.getName()) +
-                      "', which has no host twin");
+  if (isTwin(For))
+    guardUnseenCall(Call, Missing, For,
+                    "it calls '" + demangle(Callee.getName()) +
+                        "', which has no host twin");
 }
 
 void Siblings::redirectIndirect(CallInst &Call, Side For) {
@@ -165,11 +168,9 @@ void Siblings::redirectIndirect(CallInst &Call, Side For) {
       Target = Build.CreateSelect(Build.CreateICmpEQ(Original, Each),
                                   of(*Each, For), Target);
   Call.setCalledOperand(Target);
-  if (!isTwin(For))
-    return;
-  Build.SetInsertPoint(SplitBlockAndInsertIfThen(
-      Build.CreateICmpEQ(Target, Original), Call.getIterator(), false));
-  skipTwin(Build, "it calls, through a pointer, a function of another file");
+  if (isTwin(For))
+    guardUnseenCall(Call, Build.CreateICmpEQ(Target, Original), For,
+                    "it calls, through a pointer, a function of another file");
 }
 
 void Siblings::redirect(CallInst &Call, Side For) {
@@ -200,7 +201,8 @@ void Siblings::redirect(CallInst &Call, Side For) {
     if (Callee->hasFnAttribute(marker::NatureAttribute) && !Call.use_empty())
       Call.replaceAllUsesWith(Constant::getNullValue(Call.getType()));
     if (!Call.use_empty())
-      skipTwin(Build, "it uses the result of '" + Callee->getName() + "'");
+      guardUnseenCall(Call, Build.getTrue(), For,
+                      "it uses the result of '" + Callee->getName() + "'");
     else
       Call.eraseFromParent();
     return;
@@ -217,9 +219,13 @@ void Siblings::lower(const Pending &Next) {
       Nest->addFnAttr(LoweredAttribute);
       Queue.push_back({Nest, Next.For, false});
     }
-  bool FollowsGpu = isTwin(Next.For) && !Chosen.Gpus.empty() && Chosen.GpuFma;
-  if (FollowsGpu)
+  bool HasGpus = !Chosen.Gpus.empty();
+  bool MayFuse =
+      isTwin(Next.For) && (Chosen.DeviceFma || (HasGpus && Chosen.GpuFma));
+  if (MayFuse)
     markMultiplyAdds(Code);
+  else if (Chosen.DeviceFma)
+    formMultiplyAdds(Code);
   fixMultiplyAdds(Code, Next.For == Side::Device && Chosen.DeviceFma);
   if (Next.For == Side::Twin && !Next.IsRegion)
     skipOpenAtomics(Code);
@@ -237,8 +243,10 @@ void Siblings::lower(const Pending &Next) {
   if (isTwin(Next.For))
     translateLoadedPointers(Code);
   Variables.redirect(Code);
-  if (FollowsGpu)
-    fuseOnRequest(Code);
+  if (MayFuse)
+    fuseOnRequest(Code, Chosen.DeviceFma);
+  if (Next.For == Side::Twin && HasGpus)
+    perturbMaths(Code);
 }
 
 void Siblings::finish() {

@@ -52,6 +52,7 @@ private:
   Statements &Places;
   std::map<std::pair<const Function *, Side>, Function *> Made;
   DenseMap<const Function *, bool> Fitness;
+  DenseMap<const Function *, GlobalVariable *> Covered; ///< See Coverage.h.
   std::vector<Pending> Queue;
   /// The functions that an indirect call may reach.
   std::vector<Function *> AddressTaken;

@@ -46,7 +46,7 @@ Comparison::Comparison(const ElementType &Type, ComparisonRules Given)
     Tolerance Limit;
     if (traitsOf(Type.members()[Index].Kind).isFloating())
       Limit = Rules.Tolerances[Index];
-    Scales.emplace_back(Limit);
+    Scales.emplace_back();
     Results.push_back({Limit});
   }
 }
@@ -229,6 +229,10 @@ void Comparison::compareValue(const Stretch &Values, uint64_t Position,
     Within = limitsOf(Run.Member);
     Found = judge(Run.Kind, Expected, Actual, Within);
   }
+  if (Found.Result == Verdict::Failed && Rules.IsRounding &&
+      Rules.Tolerances[Run.Member].IsDefault &&
+      Rules.IsRounding(Run, Values.Expected + Offset))
+    Found.Result = Verdict::Tolerated;
   uint64_t Index = Values.FirstIndex + Position;
 
   MemberResult &Result = Results[Run.Member];

@@ -4,6 +4,7 @@
 #include "lib/compare/EqualPrefixes.h"
 #include "lib/compare/Judge.h"
 #include "lib/compare/Scale.h"
+#include "lib/compare/Tolerance.h"
 
 #include <functional>
 
@@ -22,6 +23,9 @@ struct ComparisonRules {
   std::function<bool()> SkipsSample;
   /// If set, is told the member and the Sample::Index of each failed value.
   std::function<void(uint32_t, uint64_t)> OnFailure;
+  /// If set, is given the address of each expected value that fails a default
+  /// tolerance; true tolerates it.
+  std::function<bool(const Leaf &, const std::byte *)> IsRounding;
 };
 
 struct Sample {
@@ -68,6 +72,7 @@ public:
   void compareWhole(const void *Expected, void *Actual, uint64_t Count,
                     const EqualPrefixes &Equal);
 
+  ComparisonRules &rules() { return Rules; }
   /// One for each of the type's members.
   std::span<const MemberResult> results() const { return Results; }
   uint64_t elementsCompared() const { return Elements; }

@@ -230,6 +230,13 @@ void Reporter::printFailure(std::string_view Message) {
   printAloud(Severity::Error, Message);
 }
 
+void Reporter::leaveUndone(std::string_view Message) {
+  std::lock_guard Guard(Lock);
+  bool Decides = ToolFailed || !Totals.Errors;
+  printFailure(Message);
+  ToolFailed = Decides;
+}
+
 void Reporter::print(std::string_view Lines) {
   if (!Chosen.Silent)
     Text.writeLines(Lines);

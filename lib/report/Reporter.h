@@ -65,6 +65,8 @@ public:
   /// Says that the tool could not do its job, on stderr too and despite
   /// `silent`.
   void fail(std::string_view Message);
+  /// The same, but findings still decide the status.
+  void leaveUndone(std::string_view Message);
 
   /// Whether the run has a finding so far, or the tool has failed in it.
   bool hasFailed();

@@ -6,11 +6,11 @@
 namespace acctwin {
 
 CheckOutcome checkDevice(const Variable &What, const void *Reference,
-                         void *Device, const Allowance &Extra,
+                         void *Device, const Reruns *Source,
                          const std::function<void(Finding &)> &Explain) {
   if (options().Disable)
     return {};
-  return checkValues(What, Reference, Device, {"host", "device", Extra},
+  return checkValues(What, Reference, Device, {"host", "device", true, Source},
                      Explain);
 }
 

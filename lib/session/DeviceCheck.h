@@ -1,7 +1,7 @@
 // Checks the device's copy of a variable against the reference.
 #pragma once
 
-#include "lib/compare/Tolerance.h"
+#include "lib/compare/Sensitivity.h"
 #include "lib/types/Variable.h"
 
 #include <functional>
@@ -13,8 +13,8 @@ namespace acctwin {
 /// neither compared nor patched.
 ///
 /// Both buffers are host memory of What.Count elements, at any alignment.
-/// \p Extra widens the default tolerance, and is ignored for a variable to
-/// which the user's options give a tolerance or `exact`.
+/// \p Source, if given, measures the rounding of values that fail the default
+/// tolerance. A tolerance in the user's options, or `exact`, is final.
 ///
 /// \p Explain, if given, is called with no lock held on each finding before it
 /// is reported, recurrences too. It may change the kind and text and add notes.
@@ -23,7 +23,7 @@ namespace acctwin {
 /// unless `ieee`, `verbose` or `json` is on. Does nothing under `disable`, and
 /// may not return under `stop`.
 CheckOutcome checkDevice(const Variable &What, const void *Reference,
-                         void *Device, const Allowance &Extra = {},
+                         void *Device, const Reruns *Source = nullptr,
                          const std::function<void(Finding &)> &Explain = {});
 
 } // namespace acctwin

@@ -214,6 +214,10 @@ void warn(std::string_view Text) { session().Out.warn(Text); }
 
 void warnAloud(std::string_view Text) { session().Out.warnAloud(Text); }
 
+void leaveUndone(std::string_view Message) {
+  session().Out.leaveUndone(Message);
+}
+
 void reportFatal(const Finding &Found) {
   int Status = options().ExitCode ? options().ExitCode : 1;
   setExitDeadline(Status);

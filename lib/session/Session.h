@@ -95,6 +95,10 @@ void warn(std::string_view Text);
 /// the user must know and the exit status does not show.
 void warnAloud(std::string_view Text);
 
+/// Prints "acctwin: error: MESSAGE", even under `silent`, for a check that was
+/// asked for and not made. The status is then 2, unless there are findings.
+void leaveUndone(std::string_view Message);
+
 /// Reports \p Found, prints the summary, flushes stdio and ends the process
 /// with the status for findings (1, or `exitcode` unless that is 0). Runs no
 /// atexit handler.

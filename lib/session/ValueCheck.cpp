@@ -1,6 +1,7 @@
 // Joins the options, the comparison and the reporter.
 #include "lib/session/ValueCheck.h"
 #include "lib/compare/QuietArithmetic.h"
+#include "lib/compare/Sensitivity.h"
 #include "lib/report/Evidence.h"
 #include "lib/report/Figures.h"
 #include "lib/report/Reporter.h"
@@ -9,6 +10,16 @@
 #include <cmath>
 
 namespace acctwin {
+
+static std::vector<Tolerance>
+tolerancesOf(const Variable &What, const Options &Chosen, bool HasDefaults) {
+  std::vector<Tolerance> Result;
+  for (const Member &Field : What.Type->members())
+    Result.push_back(Chosen.toleranceFor(What.Name, Field.Suffix)
+                         .value_or(HasDefaults ? defaultTolerance(Field.Kind)
+                                               : Tolerance()));
+  return Result;
+}
 
 static ComparisonRules rulesFor(const Variable &What, const Sides &Between,
                                 Reporter &Out, Figures *Drawn) {
@@ -25,14 +36,7 @@ static ComparisonRules rulesFor(const Variable &What, const Sides &Between,
     Rules.SkipsSample = [&Out] { return Out.skipsValue(); };
   if (Drawn)
     Rules.OnFailure = std::bind_front(&Figures::addFailure, Drawn);
-
-  for (const Member &Field : What.Type->members()) {
-    std::optional<Tolerance> Limit =
-        Chosen.toleranceFor(What.Name, Field.Suffix);
-    if (!Limit && Between.Rounding)
-      Limit = defaultTolerance(Field.Kind, *Between.Rounding);
-    Rules.Tolerances.push_back(Limit.value_or(Tolerance()));
-  }
+  Rules.Tolerances = tolerancesOf(What, Chosen, Between.HasDefaults);
   return Rules;
 }
 
@@ -67,7 +71,16 @@ void ValueCheck::compareWhole(const void *Expected, void *Actual,
                               const EqualPrefixes &Equal) {
   if (Self->Drawn)
     Self->Drawn->measure(Expected, Actual, Self->What.Count);
-  Self->Engine.compareWhole(Expected, Actual, Self->What.Count, Equal);
+  const Variable &What = Self->What;
+  const Reruns *Source = Self->Between.Source;
+  if (!Source)
+    return Self->Engine.compareWhole(Expected, Actual, What.Count, Equal);
+  Sensitivity Measured(*What.Type, Self->Engine.rules(), Expected, Actual,
+                       What.Count, *Source);
+  Self->Engine.rules().IsRounding =
+      std::bind_front(&Sensitivity::explains, &Measured);
+  Self->Engine.compareWhole(Expected, Actual, What.Count, Equal);
+  Self->Engine.rules().IsRounding = {};
 }
 
 CheckOutcome ValueCheck::finish(const std::function<void(Finding &)> &Explain) {
@@ -130,6 +143,26 @@ CheckOutcome checkValues(const Variable &What, const void *Expected,
   ValueCheck Check(What, Between, Out);
   Check.compareWhole(Expected, Actual, Equal);
   return Check.finish(Explain);
+}
+
+void adoptRounding(const Variable &What, void *Expected, const void *Actual,
+                   const Reruns &Source, Adopted Which) {
+  const Options &Chosen = sessionReporter().options();
+  ComparisonRules Rules{.Tolerances = tolerancesOf(What, Chosen, true),
+                        .Simd = Chosen.Simd};
+  Sensitivity Measured(*What.Type, Rules, Expected, Actual, What.Count, Source);
+  if (Which == Adopted::AllRounding)
+    for (Tolerance &Limit : Rules.Tolerances)
+      Limit = {.IsDefault = Limit.IsDefault};
+  auto *To = static_cast<std::byte *>(Expected);
+  // With no patching, nothing is written there.
+  auto *From = static_cast<std::byte *>(const_cast<void *>(Actual));
+  Rules.IsRounding = [&](const Leaf &Run, const std::byte *At) {
+    if (Measured.explains(Run, At))
+      storeValue(Run, loadValue(Run, From + (At - To)), To + (At - To));
+    return true;
+  };
+  Comparison(*What.Type, std::move(Rules)).compare(To, From, What.Count);
 }
 
 } // namespace acctwin

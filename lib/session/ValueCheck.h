@@ -11,6 +11,7 @@ namespace acctwin {
 
 class EqualPrefixes;
 class Reporter;
+struct Reruns;
 
 /// The process's reporter. Starts the session if need be.
 Reporter &sessionReporter();
@@ -20,9 +21,10 @@ struct Sides {
   /// As in "'a' differs between golden and actual" and "golden 1  actual 2".
   std::string_view Expected = "golden";
   std::string_view Actual = "actual";
-  /// Where the options give no tolerance: if set, defaultTolerance() widened by
-  /// this; otherwise none.
-  std::optional<Allowance> Rounding;
+  /// Where the options give no tolerance, use defaultTolerance() and not none.
+  bool HasDefaults = false;
+  /// If set, measures the rounding of values that fail a default tolerance.
+  const Reruns *Source = nullptr;
 };
 
 /// One comparison of one variable, under the reporter's options:
@@ -72,5 +74,16 @@ CheckOutcome checkValues(const Variable &What, const void *Expected,
                          void *Actual, const Sides &Between = {},
                          const std::function<void(Finding &)> &Explain = {},
                          Reporter &Out = sessionReporter());
+
+/// Which differences adoptRounding() removes.
+enum class Adopted : uint8_t {
+  AllRounding,
+  BeyondTolerance, ///< Smaller ones stay, and add up.
+};
+
+/// Gives \p Expected the values of \p Actual that differ from it only by
+/// rounding, unless the options give them a tolerance. Reports nothing.
+void adoptRounding(const Variable &What, void *Expected, const void *Actual,
+                   const Reruns &Source, Adopted Which);
 
 } // namespace acctwin

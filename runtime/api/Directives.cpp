@@ -8,6 +8,7 @@
 #include "runtime/base/Stopwatch.h"
 #include "runtime/check/Checker.h"
 #include "runtime/check/CompareCalls.h"
+#include "runtime/check/Unchecked.h"
 #include "runtime/data/SharedMemory.h"
 #include "runtime/device/Context.h"
 #include "runtime/launch/Region.h"
@@ -55,8 +56,9 @@ void runRegion(const abi::Site &Site, const Invocation &Call) {
   if (!Device) {
     if (Call.What.Launches == 0)
       setDeviceName("host");
-    return runOnHost(Site, Call, "the host is the current device",
-                     launchChecker());
+    constexpr std::string_view Reason = "the host is the current device";
+    noteCoverage(Call.What, Call.What.Launches + 1, Reason);
+    return runOnHost(Site, Call, Reason, launchChecker());
   }
   DataAction Action = schedule(Call, *Device);
 
@@ -184,6 +186,9 @@ void startUnit(const Directive &Unit) {
   setBuildDescription(Unit.Compiler, Unit.Flags);
   if (Unit.Compare != abi::CompareMode::Off)
     announceAutoCompare();
+  if (Unit.Compare != abi::CompareMode::Off &&
+      Unit.Compare != abi::CompareMode::Manual)
+    expectCoverage();
 }
 
 void dispatch(const abi::Site &Site, const Invocation &Call) {

@@ -2,7 +2,7 @@
 #include "lib/session/Session.h"
 #include "runtime/device/Gangs.h"
 #include "runtime/device/Partials.h"
-#include "runtime/twin/Twin.h"
+#include "runtime/twin/Descriptors.h"
 
 #include <fmt/core.h>
 
@@ -163,18 +163,25 @@ void *__acctwin_twin_pointer(void *Loaded, const char *Type) {
   return Run ? pointerTo(Run->translate(addressOf(Loaded), Type)) : Loaded;
 }
 
-void __acctwin_twin_rounding(int64_t Reduction, bool IsProduct,
-                             const abi::Rounding *Seen) {
+void *__acctwin_twin_lend(void *Descriptor, abi::DescriptorUse Use) {
   Twin *Run = Twin::current();
-  if (Run && IsProduct)
-    Run->Rounding.addProduct(Reduction, *Seen);
-  else if (Run)
-    Run->Rounding.addReduction(Reduction, *Seen);
+  auto *Data = static_cast<FortranDescriptor *>(Descriptor);
+  return Run && Data ? pointerTo(lendDescriptor(*Run, *Data, Use)) : nullptr;
 }
 
-void __acctwin_twin_atomic_sum(double Unit, double Result) {
-  if (Twin *Run = Twin::current())
-    Run->Rounding.addAtomicSum(Unit, Result);
+void __acctwin_twin_take_back(void *Descriptor, void *Held) {
+  if (Twin *Run = Twin::current(); Run && Descriptor)
+    takeBackDescriptor(*Run, *static_cast<FortranDescriptor *>(Descriptor),
+                       addressOf(Held));
+}
+
+uint64_t __acctwin_twin_trial() {
+  Twin *Run = Twin::current();
+  return Run ? Run->Errors.trial() : 0;
+}
+
+double __acctwin_twin_noise(double Bound) {
+  return Twin::current()->Errors.draw(Bound);
 }
 
 void __acctwin_twin_skip(const char *Reason) {

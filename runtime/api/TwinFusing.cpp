@@ -1,15 +1,17 @@
-// Decides whether a twin fuses the multiply-adds that its GPU kernel does.
+// Decides whether a twin fuses the multiply-adds that its kernel does.
 #include "acctwin/abi/Gpu.h"
 #include "lib/session/Session.h"
 #include "runtime/device/Context.h"
-#include "runtime/launch/Launch.h"
+#include "runtime/twin/Twin.h"
 
 using namespace acctwin::runtime;
 
-// A user who sets a tolerance is asking how far the GPU is from the host.
-bool __acctwin_twin_fuses() {
+// A user who sets a tolerance is asking how far the device is from the host.
+// Reruns still fuse, for the variables that have none.
+bool __acctwin_twin_fuses(bool OnCpuToo) {
   const Context *Thread = Context::Current;
   return Thread && Launch::of(*Thread).Device &&
-         !Launch::of(*Thread).Device->Hardware->isReadInPlace() &&
-         acctwin::options().Tolerances.empty();
+         (OnCpuToo || !Launch::of(*Thread).Device->Hardware->isReadInPlace()) &&
+         (acctwin::options().Tolerances.empty() ||
+          Twin::current()->Errors.isOn());
 }

@@ -5,8 +5,15 @@
 
 namespace acctwin::runtime {
 
-/// The text of a note. \p IsTraced says that a whole trace found no cause.
+/// What was ruled out before a mismatch was reported.
+struct RuledOut {
+  bool Causes;   ///< A whole trace found none.
+  bool Rounding; ///< Reruns did not move the values that far.
+};
+
+/// The text of a note. \p HasSums says that the launch has floating sums whose
+/// order is open.
 std::string weighArithmetic(const Launch &Region, const Output &Written,
-                            const Finding &Found, bool IsTraced);
+                            const Finding &Found, RuledOut Known, bool HasSums);
 
 } // namespace acctwin::runtime

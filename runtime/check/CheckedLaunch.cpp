@@ -3,14 +3,16 @@
 #include "lib/session/DeviceCheck.h"
 #include "lib/session/GoldenCheck.h"
 #include "lib/session/Session.h"
+#include "lib/session/ValueCheck.h"
 #include "runtime/base/Stopwatch.h"
 #include "runtime/check/Diagnosis.h"
 #include "runtime/check/FillMask.h"
+#include "runtime/check/Unchecked.h"
 #include "runtime/track/FillPattern.h"
 #include "runtime/track/Tracker.h"
-#include "runtime/twin/Cancellation.h"
 #include "runtime/twin/Outputs.h"
 #include "runtime/twin/Overlap.h"
+#include "runtime/twin/Rounding.h"
 #include "runtime/twin/Twin.h"
 
 namespace acctwin::runtime {
@@ -26,7 +28,7 @@ void checkAgainstGolden(const Launch &Region, const Invocation &Call) {
       !options().selectsLaunch(Region.Number))
     return;
   std::vector<BlockRef> Attached = listAttachedBlocks(Region);
-  for (const Output &Written : listOutputs(Region, Call, Attached, {})) {
+  for (const Output &Written : listOutputs(Region, Call, Attached)) {
     Variable Data = Written.describe(Region);
     if (!Written.Open.empty() || !Data.Type->valuesPerElement())
       continue;
@@ -99,24 +101,23 @@ void noteUnseenLaunch(const Launch &Region) {
 class Comparison {
 public:
   Comparison(Launch &Region, const Twin &Run, Diagnosis &Causes,
-             const Cancellation &Cancelled)
-      : Region(Region), Run(Run), Causes(Causes), Cancelled(Cancelled),
+             RoundingTrials &Trials)
+      : Region(Region), Run(Run), Causes(Causes), Trials(Trials),
         IsManual(Region.What.Compare == abi::CompareMode::Manual) {}
 
   bool keepsApart() const { return IsManual || options().Drift; }
-  void compare(std::span<const Output> Outputs);
+  /// Returns why nothing was compared, unless the user chose that.
+  std::string_view compare(std::span<const Output> Outputs);
 
 private:
   CheckOutcome check(const Output &Written, const Variable &Data);
   void compareBlock(std::span<const Output> Parts);
-  Allowance roundingOf(const Output &Written) const {
-    return sumOf(Written.Extra, Cancelled.of(*Written.Storage));
-  }
+  void adopt(const Output &Written, const Variable &Data);
 
   Launch &Region;
   const Twin &Run;
   Diagnosis &Causes;
-  const Cancellation &Cancelled;
+  RoundingTrials &Trials;
   bool IsManual;
   bool ComparedAny = false;
   std::string_view Open;
@@ -128,12 +129,26 @@ CheckOutcome Comparison::check(const Output &Written, const Variable &Data) {
   void *Actual = deviceBytes(Written);
   Stopwatch Timer(Phase::Compare, Written.Part.size());
   FillMask Mask(Expected, addressOf(Actual), Written.Part.size());
-  return checkDevice(Data, pointerTo(Expected), Actual,
-                     sumOf(roundingOf(Written), Reference.Accumulated),
-                     [&](Finding &Found) {
-                       addHints(Region, Run, Found);
-                       Causes.explain(Found, &Written);
-                     });
+  Reruns Source = Trials.of(Written);
+  CheckOutcome Outcome = checkDevice(
+      Data, pointerTo(Expected), Actual, &Source, [&](Finding &Found) {
+        addHints(Region, Run, Found);
+        Causes.explain(Found, &Written, Trials.hasMeasured());
+      });
+  if (Outcome.BytesDiffer)
+    Trials.noteDifference();
+  return Outcome;
+}
+
+/// Rounding can be measured only in the launch that causes it, so a reference
+/// that keeps its own values takes the device's where that is all that differs.
+void Comparison::adopt(const Output &Written, const Variable &Data) {
+  Stopwatch Timer(Phase::Compare, Written.Part.size());
+  adoptRounding(
+      Data,
+      pointerTo(referenceOf(*Written.Storage).begin() + Written.Part.Begin),
+      deviceBytes(Written), Trials.of(Written),
+      options().Drift ? Adopted::BeyondTolerance : Adopted::AllRounding);
 }
 
 void Comparison::compareBlock(std::span<const Output> Parts) {
@@ -145,10 +160,8 @@ void Comparison::compareBlock(std::span<const Output> Parts) {
         return !Each.Unset.empty();
       });
   uint64_t KnownEqual = 0;
-  Allowance Added;
   for (const Output &Written : Parts) {
     Variable Data = Written.describe(Region);
-    Added = widest(Added, roundingOf(Written));
     if (MayCopyGaps)
       acceptCopiedGaps(Storage, Written.Part);
     if (!Written.Open.empty()) {
@@ -166,16 +179,17 @@ void Comparison::compareBlock(std::span<const Output> Parts) {
       if (Outcome.Failed && Region.What.WritesElsewhere)
         ++Tracker::of(*Region.Device).UnseenLaunches;
     }
+    if (keepsApart() && Written.Open.empty())
+      adopt(Written, Data);
   }
   if (keepsApart()) {
     Reference.diverge();
-    Reference.Accumulated = sumOf(Reference.Accumulated, Added);
   } else if (KnownEqual != Storage.size() || Reference.hasDiverged()) {
     Reference.align({0, Storage.size()});
   }
 }
 
-void Comparison::compare(std::span<const Output> Outputs) {
+std::string_view Comparison::compare(std::span<const Output> Outputs) {
   while (!Outputs.empty()) {
     size_t Count = 1;
     while (Count < Outputs.size() &&
@@ -193,24 +207,27 @@ void Comparison::compare(std::span<const Output> Outputs) {
     countRegionSkipped(Region.place(), Region.Number, Open);
   else
     countRegionChecked(Region.place(), Region.Number);
+  return IsManual || ComparedAny ? "" : Open;
 }
 
 } // namespace
 
 void runWithTwin(Launch &Region, const Invocation &Call) {
   Stopwatch Timer(Phase::Upkeep);
-  Cancellation Cancelled(Region);
   Twin Run(Region);
+  RoundingTrials Trials(Region, Run);
   Diagnosis Causes(Region, Run);
   Causes.traceFirst();
   bool KernelHasRun = runTwinAndPerhapsKernel(Region, Run);
   Twin::Ending Ended = Run.ending();
   // This comes first, since the kernel may end the program as the twin would.
-  if (Ended != Twin::Ending::Finished)
-    countRegionSkipped(Region.place(), Region.Number,
-                       Ended == Twin::Ending::Skipped
-                           ? std::string_view(Run.cause())
-                           : "the host twin did not finish");
+  std::string Uncompared;
+  if (Ended != Twin::Ending::Finished) {
+    Uncompared = Ended == Twin::Ending::Skipped
+                     ? Run.cause()
+                     : "the host twin did not finish";
+    countRegionSkipped(Region.place(), Region.Number, Uncompared);
+  }
   for (size_t I = 0; I < Run.Touched.size(); ++I)
     Run.Loans[I].takeBack(Region.mayWrite(Run.Touched[I]));
   if (!KernelHasRun)
@@ -222,11 +239,10 @@ void runWithTwin(Launch &Region, const Invocation &Call) {
     Run.Loans[I].settle(Region.mayWrite(Storage));
   }
 
-  Comparison Step(Region, Run, Causes, Cancelled);
-  std::vector<Output> Outputs =
-      listOutputs(Region, Call, Run.Reached, Run.Rounding);
+  Comparison Step(Region, Run, Causes, Trials);
+  std::vector<Output> Outputs = listOutputs(Region, Call, Run.Reached);
   if (Ended == Twin::Ending::Finished) {
-    Step.compare(Outputs);
+    Uncompared = Step.compare(Outputs);
   } else {
     if (Ended != Twin::Ending::Skipped)
       reportEarlyEnd(Region, Run, Causes);
@@ -235,6 +251,8 @@ void runWithTwin(Launch &Region, const Invocation &Call) {
     noteUnseenLaunch(Region);
   }
   Causes.finish(Call, Outputs);
+  noteCoverage(Region.What, Region.Number,
+               Causes.hasTraced() ? "" : Uncompared);
   if (!Step.keepsApart())
     Run.releaseMemory();
   checkAgainstGolden(Region, Call);

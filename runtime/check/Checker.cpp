@@ -2,6 +2,7 @@
 #include "runtime/check/Checker.h"
 #include "lib/session/Session.h"
 #include "runtime/check/CheckedLaunch.h"
+#include "runtime/check/Unchecked.h"
 #include "runtime/library/UnknownCode.h"
 #include "runtime/track/Tracker.h"
 
@@ -74,6 +75,8 @@ class Checker final : public LaunchChecker {
     std::string_view Unchecked = whyUnchecked(Region);
     if (!Unchecked.empty() && isCounted(Call.What))
       countRegionSkipped(Region.place(), Region.Number, Unchecked);
+    if (!Unchecked.empty())
+      noteCoverage(Region.What, Region.Number, Unchecked);
     if (!keepsReferences() && !options().Regions)
       return false;
     (Unchecked.empty() ? runWithTwin : runWithoutTwin)(Region, Call);

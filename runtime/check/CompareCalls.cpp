@@ -2,12 +2,10 @@
 #include "runtime/check/CompareCalls.h"
 #include "lib/session/DeviceCheck.h"
 #include "lib/session/Session.h"
+#include "runtime/base/Readable.h"
 #include "runtime/check/FillMask.h"
 #include "runtime/data/NotPresent.h"
 #include "runtime/track/Tracker.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace acctwin::runtime {
 
@@ -43,7 +41,7 @@ static void comparePart(const CompareCall &Call, Block &Storage,
     Address Actual = Storage.read(Part) + Part.Begin;
     FillMask Mask(Reference.fromDevice(OnDevice), Actual, Part.size());
     Patched = checkDevice(Data, pointerTo(Reference.fromDevice(OnDevice)),
-                          pointerTo(Actual), Reference.Accumulated)
+                          pointerTo(Actual))
                   .Patched;
   }
   if (Patched)
@@ -112,17 +110,12 @@ void CompareCall::compare(Address Data, uint64_t Count) const {
   compare(Wanted);
 }
 
-/// Programs often free an array before they delete its mapping.
-static bool isReadable(Range Host) {
-  Address Page = Host.Begin - Host.Begin % sysconf(_SC_PAGESIZE);
-  return msync(pointerTo(Page), Host.End - Page, MS_ASYNC) == 0;
-}
-
 void CompareCall::compareAll() const {
   for (const BlockRef &Storage : Device.Memory.all()) {
     MappingRef Mapped = Device.Table.findByDevice(Storage->begin());
     if (Storage->Spelling.Type == &scalarType(ScalarKind::Pointer))
       continue;
+    // Programs often free an array before they delete its mapping.
     if (Mapped && !isReadable(Mapped->Host))
       countVariableSkipped(Where, Storage->Spelling.Name,
                            "the host freed memory that is still mapped");

@@ -2,35 +2,32 @@
 //
 // Tracing is many times slower than the twin, so a long run traces a sample of
 // its launches. Any other launch keeps its inputs, and is traced afterwards if
-// its values differ.
+// its values differ or it turns out to have done something new.
 #include "runtime/check/Diagnosis.h"
-#include "lib/compare/Shares.h"
 #include "lib/session/Session.h"
+#include "runtime/base/Readable.h"
 #include "runtime/base/Stopwatch.h"
 #include "runtime/check/Arithmetic.h"
 #include "runtime/trace/Footprints.h"
-#include "runtime/trace/Sampling.h"
-#include "runtime/trace/Tracer.h"
 #include "runtime/track/HostMemory.h"
 #include "runtime/track/Tracker.h"
-#include "runtime/twin/Twin.h"
+#include "runtime/twin/RegionRecord.h"
 
 #include <algorithm>
 
 namespace acctwin::runtime {
 
-/// Holds the inputs of this thread's launch. It keeps its size between
-/// launches.
-static std::vector<std::byte> &savedValues() {
-  static thread_local std::vector<std::byte> Values;
-  return Values;
-}
+namespace {
+/// What tracing last found behind a mismatch in a region.
+struct LastCause : std::optional<Finding> {};
+} // namespace
 
 Diagnosis::Diagnosis(Launch &Region, Twin &Run)
     : Region(Region), Run(Run),
       IsOn(Region.What.Compare == abi::CompareMode::All && Region.Site.Trace) {
   if (!IsOn)
     return;
+  Sampled.emplace(Region);
   Run.OnArrival = std::bind_front(&Diagnosis::arrive, this);
   Region.BeforeFatal = [this] { reportCauses(); };
 }
@@ -57,37 +54,14 @@ void Diagnosis::arrive(const BlockRef &Storage, const Loan &Lent) {
                     Lent.unsent(),
                     Lent.Unset,
                     Lent.Carried});
-  if (MayRetrace)
-    save(Blocks.back());
 }
 
-void Diagnosis::save(const Input &Block) {
-  if (!Region.mayWrite(Block.Storage))
-    return;
-  Saved Added{Block.Reference.Begin, SavedBytes, Block.Reference.size()};
-  SavedBytes += Added.Size;
-  if (savedValues().size() < SavedBytes)
-    savedValues().resize(SavedBytes);
-  Stopwatch Timer(Phase::Upkeep);
-  copyInShares(savedValues().data() + Added.Offset, pointerTo(Added.Reference),
-               Added.Size);
-  Earlier.push_back(Added);
-}
-
-void Diagnosis::swapSaved() {
-  for (const Saved &Each : Earlier) {
-    auto *Reference = static_cast<std::byte *>(pointerTo(Each.Reference));
-    std::swap_ranges(Reference, Reference + Each.Size,
-                     savedValues().data() + Each.Offset);
-  }
-}
-
-bool Diagnosis::trace(uint64_t Budget) {
+void Diagnosis::trace(uint64_t Budget, bool IsRerun) {
   Stopwatch Timer(Phase::Trace);
   Causes.clear();
   Reported.clear();
   Tracer Follower(Region, Run, Blocks, Budget, Causes);
-  Follower.run();
+  Follower.run(IsRerun);
   // One 'update device' would mend both.
   for (const Finding &Stale : std::vector(Causes))
     if (Stale.Kind == FindingKind::StaleOnDevice)
@@ -96,11 +70,11 @@ bool Diagnosis::trace(uint64_t Budget) {
                Each.Variable == Stale.Variable;
       });
   Reported.resize(Causes.size());
-  bool Finished = Run.ending() == Twin::Ending::Finished;
-  if (Run.IsRepeating)
-    return Finished;
-  countTrace(Follower.spent(), Finished);
-  if (Finished && std::ranges::any_of(Blocks, [](const Input &Each) {
+  Sampled->count(Follower, Budget);
+  PrivateOutputs = std::move(Follower.PrivateOutputs);
+  for (const Finding &Warning : Follower.Warnings)
+    report(Warning);
+  if (Follower.isWhole() && std::ranges::any_of(Blocks, [](const Input &Each) {
         return !Each.Carried.empty();
       }))
     for (Footprint &Used : Follower.footprints())
@@ -110,7 +84,6 @@ bool Diagnosis::trace(uint64_t Budget) {
     rememberFootprints(Region, Seen);
     checkQueues(std::move(Seen));
   }
-  return Finished;
 }
 
 void Diagnosis::checkQueues(std::vector<Footprint> Uses) const {
@@ -122,34 +95,49 @@ void Diagnosis::checkQueues(std::vector<Footprint> Uses) const {
 void Diagnosis::traceFirst() {
   if (!IsOn)
     return;
-  if (uint64_t Budget = budgetFor(Region.What))
-    IsTraced = trace(Budget);
-  if (!IsTraced && Tracker::of(*Region.Device).Order.matters())
-    checkQueues(recallFootprints(Region));
-  MayRetrace = !IsTraced &&
-               !std::ranges::count(Causes, Severity::Error, &Finding::Level) &&
-               mayRetrace(Region.What);
-  if (MayRetrace)
-    for (const Input &Block : Blocks)
-      save(Block);
+  std::optional<std::vector<Footprint>> Known;
+  if (Tracker::of(*Region.Device).Order.matters()) {
+    Known = recallFootprints(Region);
+    NeedsFootprint = !Known;
+  }
+  if (uint64_t Budget = Sampled->firstBudget(NeedsFootprint))
+    trace(Budget, false);
+  if (Known && !Sampled->isWhole())
+    checkQueues(std::move(*Known));
+  Run.keepInputs();
 }
 
-void Diagnosis::traceAgain() {
-  MayRetrace = false;
-  ++Region.What.Traced.Retraces;
-  swapSaved();
-  Run.IsRepeating = true;
-  IsTraced = trace(retraceBudget());
-  swapSaved();
+bool Diagnosis::hasErrors() const {
+  return std::ranges::count(Causes, Severity::Error, &Finding::Level);
 }
 
-void Diagnosis::explain(Finding &Found, const Output *Written) {
+void Diagnosis::traceAgain(uint64_t Budget) {
+  if (Budget && !hasErrors())
+    Run.inputs().replay([&] { trace(Budget, true); });
+}
+
+/// What changed was written, whether or not the sample saw it.
+void Diagnosis::checkChanges() {
+  std::vector<Footprint> Changed;
+  Run.inputs().forEachChange([&](const BlockRef &Storage, Runs Written) {
+    // Values that the host had lent changed when they were taken back.
+    const Input &Block = *std::ranges::find(Blocks, Storage, &Input::Storage);
+    Written.remove(Block.Stale);
+    Written.remove(Block.Unwritten);
+    Changed.push_back({Storage, {}, std::move(Written)});
+  });
+  rememberFootprints(Region, Changed);
+  checkQueues(std::move(Changed));
+}
+
+void Diagnosis::explain(Finding &Found, const Output *Written,
+                        bool IsMeasured) {
   if (!IsOn || Found.Kind != FindingKind::Mismatch)
     return;
-  if (MayRetrace)
-    traceAgain();
-  std::scoped_lock Lock(Region.What.Traced.Mutex);
-  std::optional<Finding> &Last = Region.What.Traced.LastCause;
+  if (!hasErrors())
+    traceAgain(Sampled->budgetForMismatch());
+  bool IsTraced = Sampled->isWhole();
+  std::optional<Finding> &Last = recordOf<LastCause>(Region);
   // A warning is of values that both sides share, and so explains no mismatch.
   auto IsError = [](const Finding &Each) {
     return Each.Level == Severity::Error;
@@ -166,7 +154,9 @@ void Diagnosis::explain(Finding &Found, const Output *Written) {
     Last.reset();
     if (Written)
       Found.Notes.push_back(
-          {Region.place(), weighArithmetic(Region, *Written, Found, IsTraced)});
+          {Region.place(),
+           weighArithmetic(Region, *Written, Found, {IsTraced, IsMeasured},
+                           Run.Errors.isUsed())});
     return;
   }
   Finding Cause = *Last;
@@ -188,7 +178,8 @@ void Diagnosis::noteLostWrites(const Invocation &Call) const {
         std::ranges::count(Causes, Use.Name, &Finding::Variable))
       continue;
     noteLostWrite({Host, Host + Use.ElementSize},
-                  {Use.Name, Use.Type, IndexOrder::Scalar}, Region.place());
+                  {Use.Name, Use.Type, IndexOrder::Scalar}, Region.place(),
+                  Host);
   }
 }
 
@@ -209,9 +200,44 @@ void Diagnosis::noteResults(const Output &Written) const {
   Tracked.noteResults(Region.place());
 }
 
+/// Like noteLostWrite(), for the device's copy of \p Host.
+static void noteLostOnDevice(const Mapping &Mapped, Range Host,
+                             const Label &Spelling, const Place &Region,
+                             Address Base) {
+  auto From = std::make_shared<Origin>(Origin::Kind::OwnCopy, Spelling, Region);
+  Record Lost{
+      Host.intersect(Mapped.Host).shifted(Mapped.toDevice(Base) - Base),
+      State::Stale,
+      std::make_shared<Mark>(Mark{std::move(From), Mapped.toDevice(Base)})};
+  ledger().carry({&Lost, 1}, {.How = Passage::Kind::Stay, .Where = Region});
+}
+
+void Diagnosis::notePrivateOutputs(const Invocation &Call) {
+  for (const PrivateOutput &Lost : PrivateOutputs)
+    for (const Clause *Use : Region.What.Uses) {
+      if (Use->Name != Lost.Name || Use->Pass != abi::Passing::Private)
+        continue;
+      Address Host = Call.operandsOf(*Use)[0];
+      if (Use->isBehindPointer())
+        Host = loadPointer(Host);
+      Range Written{Host + Lost.Written.Begin, Host + Lost.Written.End};
+      Label Spelling = labelOf(Call, *Use);
+      // A private copy's original need not exist.
+      if (isReadable(Written))
+        noteLostWrite(Written, Spelling, Region.place(), Host);
+      if (MappingRef Mapped = Region.Device->Table.findOverlap(Written))
+        noteLostOnDevice(*Mapped, Written, Spelling, Region.place(), Host);
+    }
+}
+
 void Diagnosis::finish(const Invocation &Call,
                        std::span<const Output> Outputs) {
   if (IsOn) {
+    traceAgain(Sampled->budgetForNews(Run, Blocks));
+    traceAgain(Sampled->budgetForDoubts());
+    if (NeedsFootprint && !Sampled->isWhole())
+      checkChanges();
+    notePrivateOutputs(Call);
     noteLostWrites(Call);
     reportCauses();
   }

@@ -54,16 +54,15 @@ static void parseUse(const Json &Object, Clause &Result) {
   Result.Pass = read(Object, key::Pass, abi::Passing::Shared);
   Result.Named = read(Object, key::Named);
   Result.Written = read(Object, key::Written);
-  Result.AddedTo = read(Object, key::AddedTo);
   Result.Sets = read(Object, key::Sets);
   Result.Bounded = read(Object, key::Bounded);
   Result.Distinct = read(Object, key::Distinct);
-  Result.AtomicSums = read(Object, key::AtomicSums);
+  Result.Unaliased = read(Object, key::Unaliased);
+  Result.Restarted = read(Object, key::Restarted);
   Result.Open = read(Object, key::Open);
   if (std::vector<int64_t> Member = read(Object, key::Member); !Member.empty())
     Result.Member = {static_cast<uint64_t>(Member[0]),
                      static_cast<uint64_t>(Member[0] + Member.at(1))};
-  Result.Roundings = read(Object, key::Roundings);
 }
 
 static Clause parseClause(const Json &Object) {
@@ -92,7 +91,8 @@ static void parseRegion(const Json &Object, Directive &Result) {
   Result.GangLoops = read(Object, key::GangLoops);
   Result.DeviceFma = read(Object, key::DeviceFma);
   Result.WritesElsewhere = read(Object, key::WritesElsewhere);
-  Result.AtomicSumsElsewhere = read(Object, key::AtomicSumsElsewhere);
+  Result.FastMath = read(Object, key::FastMath);
+  Result.CallsSteer = read(Object, key::CallsSteer);
   Result.OpenElsewhere = read(Object, key::OpenElsewhere);
   Result.NoTwin = read(Object, key::NoTwin);
   Result.Selected = options().selectsRegion(Result.place());

@@ -8,7 +8,6 @@
 #include "runtime/base/Address.h"
 
 #include <atomic>
-#include <mutex>
 
 namespace acctwin::runtime {
 
@@ -43,26 +42,17 @@ struct Clause {
   abi::Passing Pass = abi::Passing::Shared;
   bool Named = false;
   bool Written = false;
-  bool AddedTo = false;
   bool Sets = false;
   bool Bounded = false;
   bool Distinct = false;
-  bool AtomicSums = false;
+  bool Unaliased = false;
+  bool Restarted = false;
   Range Member; ///< Empty unless the region mentions only one.
   std::string Open;
-  std::vector<int64_t> Roundings;
 
   bool isBehindPointer() const {
     return Dimensions.starts_with(abi::PointerDimension);
   }
-};
-
-/// What tracing has made of a region.
-struct TraceRecord {
-  std::atomic<uint64_t> Launches = 0; ///< That were checked.
-  std::atomic<uint32_t> Retraces = 0;
-  std::mutex Mutex;                 ///< Guards what follows.
-  std::optional<Finding> LastCause; ///< Of a mismatch.
 };
 
 /// Never destroyed, so views of its strings stay valid.
@@ -85,12 +75,13 @@ struct Directive {
   bool GangLoops = false;
   bool DeviceFma = false;
   bool WritesElsewhere = false;
-  bool AtomicSumsElsewhere = false;
+  bool FastMath = false;
+  bool CallsSteer = false;
   std::string OpenElsewhere;
   std::string NoTwin;
   bool Selected = true; ///< By the options `only`, `except` and `disable`.
   mutable std::atomic<uint64_t> Launches = 0;
-  mutable TraceRecord Traced;
+  mutable std::atomic<bool> WasChecked = false; ///< In any launch.
 
   Place place() const { return {File, Line, Function}; }
   /// The first clause of that kind, or null.

@@ -73,7 +73,12 @@ Finding race(const Launch &Region, const Nesting &Loops, Time Earlier,
   Found.Notes = {
       accessNote(First, Loops.describe(Earlier, Earlier), Value),
       accessNote(Second, Loops.describe(Loops.now(), Earlier), Value)};
-  if (Loop)
+  if (Loop && Loop->Flags & Statement::Proved)
+    Found.Notes.push_back(
+        {placeOf(*Loop),
+         "two of the region's names reach this memory, which the language lets "
+         "a compiler rule out; pass separate arrays"});
+  else if (Loop)
     Found.Notes.push_back({placeOf(*Loop), raceRemedy(First, Second, Value)});
   else if (Loops.areBothRedundant(Earlier))
     Found.Notes.push_back({Region.place(),
@@ -112,10 +117,46 @@ Finding uninitialized(const Launch &Region, const Statement &Read,
         {Mapped->MappedAt,
          Mapped->quote() + " was mapped here with no values; to give it the "
                            "host's, use 'copyin' or 'copy'"});
-  else if (!Value.Storage)
+  return Found;
+}
+
+/// Clang numbers the names that one function declares twice.
+static std::string nameAsWritten(std::string_view Name, std::string_view Line) {
+  while (Line.find(Name) == Line.npos && std::isdigit(Name.back()))
+    Name.remove_suffix(1);
+  return std::string(Name);
+}
+
+Finding unsetLocal(const Launch &Region, const Statement &Read,
+                   const NamedMemory &Variable, Address At) {
+  bool IsLocal = Variable.How == abi::Sharing::Local;
+  std::string Name =
+      IsLocal ? nameAsWritten(Variable.Name, Read.Text) : Variable.Name;
+  NamedMemory Renamed = Variable;
+  Renamed.Name = Name.c_str();
+  Finding Found = uninitialized(Region, Read, localCulprit(Renamed, At));
+  if (IsLocal)
+    Found.Notes.push_back(
+        {placeOf(Read), "a local variable starts with no value; set it first"});
+  else
     Found.Notes.push_back({Region.place(),
                            "a 'private' copy starts with no value; use "
                            "'firstprivate' or 'reduction', or set it first"});
+  return Found;
+}
+
+Finding assumedReduction(const Launch &Region, const Statement &Loop,
+                         const NamedMemory &Variable) {
+  Finding Found = start(
+      Region, FindingKind::Race, localCulprit(Variable, Variable.Memory.Begin),
+      fmt::format("'{}' has no 'reduction' clause; acctwin supplies one, "
+                  "as NVIDIA's compilers do, but others will not",
+                  Variable.Name));
+  Found.Level = Severity::Warning;
+  Found.Notes.push_back(
+      {placeOf(Loop),
+       fmt::format("add a 'reduction' clause for '{}' to this loop",
+                   Variable.Name)});
   return Found;
 }
 

@@ -26,6 +26,12 @@ Finding staleOnDevice(const Launch &Region, const Statement &Read,
 
 Finding uninitialized(const Launch &Region, const Statement &Read,
                       const Culprit &Value);
+/// For a read at \p At of a private copy, or of a function's own variable.
+Finding unsetLocal(const Launch &Region, const Statement &Read,
+                   const NamedMemory &Variable, Address At);
+/// A warning, for a reduction that the pass added to \p Loop.
+Finding assumedReduction(const Launch &Region, const Statement &Loop,
+                         const NamedMemory &Variable);
 Finding outsideSection(const Launch &Region, const Statement &Access,
                        const Culprit &Value);
 Finding nullPointer(const Launch &Region, const Statement &Access);

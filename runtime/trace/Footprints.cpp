@@ -1,15 +1,15 @@
 // Keeps what traced launches used, by region and arguments.
 #include "runtime/trace/Footprints.h"
+#include "runtime/twin/RegionRecord.h"
 
 #include <algorithm>
 #include <map>
-#include <mutex>
 
 namespace acctwin::runtime {
 namespace {
 
 constexpr size_t MostSignatures = 64;
-constexpr size_t MostRuns = 64;
+constexpr size_t MostRuns = 1024;
 constexpr uint64_t MostValueBytes = 256;
 
 struct Kept {
@@ -19,15 +19,7 @@ struct Kept {
   Runs Written;
 };
 
-struct Memory {
-  std::mutex Mutex;
-  std::map<const Directive *, std::map<std::string, std::vector<Kept>>> Known;
-};
-
-Memory &memory() {
-  static auto &All = *new Memory;
-  return All;
-}
+using BySignature = std::map<std::string, std::vector<Kept>>;
 
 size_t bindingOf(const Launch &Region, const BlockRef &Storage) {
   return std::ranges::find(Region.Bindings, Storage, &Binding::Storage) -
@@ -60,36 +52,53 @@ bool hasLargeValues(const Launch &Region) {
   });
 }
 
-Runs firstRuns(const Runs &All) {
-  return static_cast<size_t>(All.end() - All.begin()) <= MostRuns
-             ? All
-             : All.within({0, All.begin()[MostRuns].Begin});
+/// Adds \p More to \p Known, and then thins that out evenly if it is too long.
+void addSome(Runs &Known, const Runs &More) {
+  Known.add(More);
+  size_t Count = Known.end() - Known.begin();
+  if (Count <= MostRuns)
+    return;
+  Runs Some;
+  for (size_t Index = 0; Index < MostRuns; ++Index)
+    Some.append(Known.begin()[Index * (Count - 1) / (MostRuns - 1)]);
+  Known = std::move(Some);
 }
 
 } // namespace
 
 void rememberFootprints(const Launch &Region, std::span<const Footprint> Seen) {
-  std::scoped_lock Lock(memory().Mutex);
-  auto &Known = memory().Known[&Region.What];
-  if (Known.size() >= MostSignatures || hasLargeValues(Region))
+  if (hasLargeValues(Region))
     return;
-  // The first trace has the largest budget.
-  auto [Entry, IsNew] = Known.try_emplace(signatureOf(Region));
-  if (IsNew)
-    for (const Footprint &Used : Seen)
-      Entry->second.push_back({bindingOf(Region, Used.Storage), Used.Storage,
-                               firstRuns(Used.Read), firstRuns(Used.Written)});
+  auto &Known = recordOf<BySignature>(Region);
+  std::string Signature = signatureOf(Region);
+  if (Known.size() >= MostSignatures && !Known.contains(Signature))
+    return;
+  std::vector<Kept> &Blocks = Known[Signature];
+  std::erase_if(Blocks, [&](const Kept &Each) {
+    return Each.Binding == Region.Bindings.size() && Each.Storage.expired();
+  });
+  for (const Footprint &Used : Seen) {
+    size_t Index = bindingOf(Region, Used.Storage);
+    auto Entry = std::ranges::find_if(Blocks, [&](const Kept &Each) {
+      return Each.Binding == Index && (Index < Region.Bindings.size() ||
+                                       Each.Storage.lock() == Used.Storage);
+    });
+    Kept &Into = Entry == Blocks.end()
+                     ? Blocks.emplace_back(Kept{Index, Used.Storage})
+                     : *Entry;
+    addSome(Into.Read, Used.Read);
+    addSome(Into.Written, Used.Written);
+  }
 }
 
-std::vector<Footprint> recallFootprints(const Launch &Region) {
-  std::vector<Footprint> Result;
+std::optional<std::vector<Footprint>> recallFootprints(const Launch &Region) {
   if (hasLargeValues(Region))
-    return Result;
-  std::scoped_lock Lock(memory().Mutex);
-  const auto &Known = memory().Known[&Region.What];
+    return std::nullopt;
+  const auto &Known = recordOf<BySignature>(Region);
   auto Entry = Known.find(signatureOf(Region));
   if (Entry == Known.end())
-    return Result;
+    return std::nullopt;
+  std::vector<Footprint> Result;
   for (const Kept &Each : Entry->second)
     if (BlockRef Storage = Each.Binding < Region.Bindings.size()
                                ? Region.Bindings[Each.Binding].Storage

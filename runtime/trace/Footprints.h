@@ -8,10 +8,11 @@
 
 namespace acctwin::runtime {
 
-// Both are thread-safe.
+// Callers hold the device's lock.
 
+/// Adds \p Seen to what is known of launches like \p Region.
 void rememberFootprints(const Launch &Region, std::span<const Footprint> Seen);
-/// Empty if no such launch was traced. May leave out some of what it used.
-std::vector<Footprint> recallFootprints(const Launch &Region);
+/// Nothing if no such launch was traced. May leave out some of what it used.
+std::optional<std::vector<Footprint>> recallFootprints(const Launch &Region);
 
 } // namespace acctwin::runtime

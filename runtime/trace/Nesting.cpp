@@ -19,6 +19,7 @@ void Nesting::enter(const Statement &Directive, const char *Counters,
   Added.Directive = &Directive;
   Added.Counters = Counters;
   Added.Trips = Trips;
+  Added.NextNumber = 0;
   Added.Entered = ++Now;
   Added.Start = Added.Current = Added.End = NotYet;
   Added.Iterations.clear();
@@ -36,9 +37,11 @@ void Nesting::name(NamedMemory Variable) {
 
 void Nesting::next(std::array<int64_t, 3> Counters) {
   Scope &Inner = Scopes[Depth - 1];
+  if (TrustsProofs && Inner.Directive->Flags & Statement::Proved)
+    return;
   Inner.Current = ++Now;
   Inner.Start = std::min(Inner.Start, Now);
-  Inner.Iterations.push_back({Now, Counters});
+  Inner.Iterations.push_back({Now, Inner.NextNumber++, Counters});
 }
 
 void Nesting::leave() {
@@ -68,11 +71,20 @@ const NamedMemory *Nesting::findLocal(Address At) const {
   return nullptr;
 }
 
-const NamedMemory *Nesting::findPrivate(Address At) const {
-  for (const Scope &Each : active())
-    if (const NamedMemory *Found = Each.find(At, Sharing::Private))
-      return Found;
+NamedMemory *Nesting::findUnset(Address At) {
+  for (size_t Index = 0; Index < Depth; ++Index)
+    for (NamedMemory &Each : Scopes[Index].Variables)
+      if ((Each.How == Sharing::Private || Each.How == Sharing::Local) &&
+          Each.Memory.contains(At))
+        return &Each;
   return nullptr;
+}
+
+bool Nesting::isOtherIteration(Time Earlier, const NamedMemory &Private) const {
+  for (const Scope &Each : active())
+    if (Each.Entered >= Private.Since && Each.Start != NotYet)
+      return Earlier >= Each.Start && Earlier < Each.Current;
+  return false;
 }
 
 /// The innermost active loop that had begun to iterate by \p Earlier.
@@ -110,13 +122,13 @@ bool Nesting::isOtherGang(Time Earlier, const Moment &Later) const {
   if (!Past)
     return Later.Writes && (GangDepth || !Later.AfterWrite);
   const Scope *Own = GangDepth ? &Scopes[GangDepth - 1] : nullptr;
-  if (!Own || Own->Trips != Past->Trips || Own->Iterations.empty())
-    return true;
-  // Loops of one length give the same iterations to the same gangs.
-  size_t Index = Own->Iterations.size() - 1;
-  const std::vector<Iteration> &Old = Past->Iterations;
-  return Index >= Old.size() || Earlier < Old[Index].Start ||
-         (Index + 1 < Old.size() && Earlier >= Old[Index + 1].Start);
+  // Loops of one length and schedule give the same iterations to the same
+  // gangs.
+  constexpr uint32_t Schedule = Statement::Workers | Statement::Vectors;
+  return !Own || Own->Trips != Past->Trips || Own->Iterations.empty() ||
+         (Own->Directive->Flags ^ Past->Directive->Flags) & Schedule ||
+         Own->Iterations.back().Number !=
+             Past->Iterations[Past->indexAt(Earlier)].Number;
 }
 
 bool Nesting::mayOverlap(Time Earlier, const Moment &Later) const {

@@ -14,8 +14,16 @@ struct NamedMemory {
   const char *Name;
   Range Memory;
   uint64_t ElementSize; ///< 0 for a scalar.
+  int64_t Offset;       ///< Of Memory in its array.
   abi::Sharing How;
   Time Since; ///< When the directive began.
+
+  // What has become of a Sharing::Private array.
+  Range Written;
+  bool WasRead = false;
+  Time LastWrite = 0;
+  bool HasSeveralWriters = false; ///< Iterations, that is.
+  bool IsReused = false; ///< An iteration wrote where an earlier one had.
 };
 
 /// One access, as far as ordering goes.
@@ -28,20 +36,35 @@ struct Moment {
 
 class Nesting {
 public:
-  /// \p SeveralGangs says that gangs run the region's code side by side.
-  explicit Nesting(bool SeveralGangs) : SeveralGangs(SeveralGangs) {}
+  /// \p SeveralGangs says that gangs run the region's code side by side, and
+  /// \p TrustsProofs that no arguments overlap which the compiler took as
+  /// apart.
+  explicit Nesting(bool SeveralGangs, bool TrustsProofs = true)
+      : SeveralGangs(SeveralGangs), TrustsProofs(TrustsProofs) {}
 
   void enter(const Statement &Directive, const char *Counters, uint64_t Trips);
   void name(NamedMemory Variable);
   void next(std::array<int64_t, 3> Counters);
+  /// Says that the innermost loop goes on at the iteration of that number.
+  void skipTo(uint64_t Number) { Scopes[Depth - 1].NextNumber = Number; }
   void leave();
+
+  /// Those of the innermost directive.
+  std::span<const NamedMemory> variables() const {
+    return Scopes[Depth - 1].Variables;
+  }
+  const Statement &directive() const { return *Scopes[Depth - 1].Directive; }
 
   Time now() const { return Now; }
 
   /// The innermost directive's entry for the local memory at \p At, of any kind
   /// but a reduction's; null if none names it.
   const NamedMemory *findLocal(Address At) const;
-  const NamedMemory *findPrivate(Address At) const;
+  /// The entry that gives the memory at \p At no value to start with, or null.
+  NamedMemory *findUnset(Address At);
+  /// Whether \p Earlier was in another iteration of the outermost loop that
+  /// uses \p Private.
+  bool isOtherIteration(Time Earlier, const NamedMemory &Private) const;
 
   /// Whether an access now may run beside one that was made at \p Earlier.
   bool isConcurrent(Time Earlier, const Moment &Later) const {
@@ -68,6 +91,7 @@ private:
 
   struct Iteration {
     Time Start;
+    uint64_t Number;
     std::array<int64_t, 3> Counters;
   };
   /// One execution of a directive.
@@ -75,6 +99,7 @@ private:
     const Statement *Directive = nullptr;
     const char *Counters = "";
     uint64_t Trips = 0;
+    uint64_t NextNumber = 0;
     Time Entered = 0;
     Time Start = NotYet; ///< Of its first iteration.
     Time Current = NotYet;
@@ -95,6 +120,7 @@ private:
   bool isOtherGang(Time Earlier, const Moment &Later) const;
 
   const bool SeveralGangs;
+  const bool TrustsProofs;
   Time Now = 1;
   /// The first Depth are active. The rest keep their memory for reuse.
   std::vector<Scope> Scopes;

@@ -2,18 +2,47 @@
 // time, so it is the same on every run. Budgets are in accesses and iterations.
 #pragma once
 
-#include "runtime/site/Directive.h"
+#include "runtime/trace/Input.h"
+#include "runtime/twin/Twin.h"
 
 namespace acctwin::runtime {
 
-/// For the launch of \p Region that is about to be checked; 0 for no trace.
-uint64_t budgetFor(const Directive &Region);
-/// Counts a trace, for the choice of later ones and for the summary.
-void countTrace(uint64_t Spent, bool Finished);
+class Tracer;
 
-/// Whether a launch of \p Region is to be traced afterwards if its values
-/// differ.
-bool mayRetrace(const Directive &Region);
-uint64_t retraceBudget();
+/// Lives for one launch, under the device's lock. A budget of 0 is no trace.
+class Sampler {
+public:
+  explicit Sampler(const Launch &Region);
+  /// Counts the launch for the summary.
+  ~Sampler();
+
+  /// Before the twin runs. \p NeedsFootprint says that queues are in use, and
+  /// that nothing tells what this launch touches.
+  uint64_t firstBudget(bool NeedsFootprint);
+  /// Once the twin has run on \p Blocks, for what was new in it.
+  uint64_t budgetForNews(const Twin &Run, const Inputs &Blocks);
+  /// After that, for a fault that the traces so far could only suspect.
+  uint64_t budgetForDoubts();
+  /// Once a value has differed.
+  uint64_t budgetForMismatch();
+
+  void count(const Tracer &Done, uint64_t Budget);
+  bool isWhole() const { return IsWhole; }
+  bool hasTraced() const { return HasTraced; }
+
+  struct Record;
+
+private:
+  bool hasNewArguments();
+  uint64_t budgetForGaps(const Twin &Run, const Input &Block);
+  uint64_t deepBudget() const;
+
+  const Launch &Region;
+  Record &Past;
+  uint64_t LargestBudget = 0;
+  bool HasTraced = false;
+  bool IsWhole = false;
+  bool HasDoubts = false;
+};
 
 } // namespace acctwin::runtime

@@ -1,6 +1,7 @@
 // Checks each access of a traced twin.
 #include "runtime/trace/Tracer.h"
 #include "lib/session/Session.h"
+#include "runtime/base/Poison.h"
 #include "runtime/track/Tracker.h"
 #include "runtime/track/WrongValues.h"
 #include "runtime/twin/Twin.h"
@@ -10,30 +11,105 @@
 namespace acctwin::runtime {
 
 constexpr size_t MostCauses = 8;
+/// A Time has 32 bits, and each unit spent moves it on by two at most.
+constexpr uint64_t MostSpent = UINT32_MAX / 4;
+/// For a region with several nests, or with loops that run in order.
+constexpr uint64_t MostOverspent = 32 << 20;
 /// A read this near a section meets the allocator's padding, and not a fault.
 constexpr uint64_t SafeOverrun = 64;
 constexpr Address FirstRealAddress = 4096;
 
+/// Whether arguments overlap that a compiler may take to be apart.
+static bool hasForbiddenAliases(const Launch &Region) {
+  for (const Binding &Writer : Region.Bindings)
+    for (const Binding &Other : Region.Bindings)
+      if (Writer.Use->Distinct && Writer.Use->Written && &Other != &Writer &&
+          Other.Use->Distinct && Other.Reach.overlaps(Writer.Reach) &&
+          (Writer.Use->Unaliased || Other.Use->Unaliased))
+        return true;
+  return false;
+}
+
 Tracer::Tracer(Launch &Region, Twin &Run, const Inputs &Blocks, uint64_t Budget,
                std::vector<Finding> &Found)
-    : Loops(Region.gangCount() > 1), Region(Region), Run(Run), Blocks(Blocks),
-      Budget(std::min<uint64_t>(Budget, UINT32_MAX / 4)), Found(Found) {}
+    : Loops(Region.gangCount() > 1, !hasForbiddenAliases(Region)),
+      Region(Region), Run(Run), Blocks(Blocks), Budget(Budget),
+      Limit(Budget > MostSpent ? MostSpent
+                               : Budget + std::min(7 * Budget, MostOverspent)),
+      Found(Found) {}
 
-void Tracer::run() {
+void Tracer::run(bool IsRerun) {
   Run.Tracing = this;
-  Run.run(Region.Site.Trace);
+  if (!IsRerun)
+    Run.run(Region.Site.Trace);
+  HasFinished = (IsRerun ? Run.repeat(Region.Site.Trace) : Run.ending()) ==
+                Twin::Ending::Finished;
   Run.Tracing = nullptr;
   for (Traced &Block : Known)
     Block.Cells.undo();
 }
 
 void Tracer::spend() {
-  if (++Spent > Budget)
+  if (++Spent > Limit)
     Run.end(Twin::Ending::Skipped, "the trace is long enough");
 }
 
+void Tracer::enter(const Statement &Directive, const char *Counters,
+                   uint64_t Trips) {
+  spend();
+  Loops.enter(Directive, Counters, Trips);
+  Spreads.emplace_back(Trips,
+                       Spreads.empty() ? Budget : Spreads.back().innerBudget(),
+                       Spent, Region.Number);
+}
+
+void Tracer::name(NamedMemory Variable) {
+  if (Variable.How == abi::Sharing::Assumed) {
+    if (ReportedLocals.emplace(Variable.Name, FindingKind::LostWrite).second)
+      Warnings.push_back(assumedReduction(Region, Loops.directive(), Variable));
+    Variable.How = abi::Sharing::Reduced;
+  }
+  Loops.name(Variable);
+}
+
+Range Tracer::nextWindow() {
+  Range Window = Spreads.back().next(Spent);
+  Loops.skipTo(Window.Begin);
+  return Window;
+}
+
+void Tracer::leave() {
+  for (const NamedMemory &Each : Loops.variables()) {
+    bool IsOutput = !Each.WasRead || (Each.HasSeveralWriters && !Each.IsReused);
+    if (!IsOutput || Each.Written.empty() || HasOmittedCall ||
+        std::ranges::count(PrivateOutputs, Each.Name, &PrivateOutput::Name))
+      continue;
+    Address Origin = Each.Memory.Begin - Each.Offset;
+    PrivateOutputs.push_back(
+        {Each.Name, {Each.Written.Begin - Origin, Each.Written.End - Origin}});
+  }
+  HasSkipped |= Spreads.back().hasSkipped();
+  Spreads.pop_back();
+  Loops.leave();
+}
+
+void Tracer::omitCall(const char *Reason) {
+  if (Region.What.CallsSteer)
+    Run.end(Twin::Ending::Skipped, Reason);
+  HasOmittedCall = true;
+}
+
+/// Comes before an access that would fault. With values missing, that proves
+/// nothing.
+void Tracer::endIfMisled() {
+  HasDoubts |= HasSkipped;
+  if (mayLackWrites())
+    Run.end(Twin::Ending::Skipped, "the trace lacks some values");
+}
+
 void Tracer::add(Finding Cause) {
-  if (Found.size() < MostCauses &&
+  HasDoubts |= HasSkipped;
+  if (!HasSkipped && Found.size() < MostCauses &&
       std::ranges::none_of(Found, [&](const Finding &Other) {
         return Other.Kind == Cause.Kind && Other.Variable == Cause.Variable &&
                Other.Level == Cause.Level;
@@ -69,7 +145,8 @@ Culprit Tracer::culprit(const Traced &Block, Address At, Address Base) const {
 Tracer::Traced *Tracer::findBlock(Address At) {
   while (Known.size() < Blocks.size()) {
     const Input &Next = Blocks[Known.size()];
-    Traced &Added = Known.emplace_back(Traced{Next, Shadow(Next.Reference)});
+    Traced &Added = Known.emplace_back(
+        Traced{Next, Shadow(Next.Reference), Region.mayWrite(Next.Storage)});
     ByAddress.insert({Next.Reference.Begin, Next.Reference.End + 1}, &Added);
   }
   Traced *const *Entry = ByAddress.find(At);
@@ -78,6 +155,7 @@ Tracer::Traced *Tracer::findBlock(Address At) {
 
 void Tracer::failOutside(const Statement &Where, Traced &Block, Range Memory,
                          Address Base) {
+  endIfMisled();
   Range Inside = Block.Known.Reference;
   bool Survives =
       !(Where.Flags & Statement::Writes) &&
@@ -110,6 +188,8 @@ Tracer::Traced *Tracer::resolve(const Statement &Where, Range Memory,
     Indexed = Holder;
   if (Indexed && Indexed->Known.Reference.contains(Memory))
     return Recent = Indexed;
+  if (!Indexed && (Base < FirstRealAddress || unpoison(Memory.Begin)))
+    endIfMisled();
   if (Indexed)
     failOutside(Where, *Indexed, Memory, Base);
   else if (Base < FirstRealAddress)
@@ -136,7 +216,11 @@ Tracer::record(Cell &Value, const Event &Now, bool IsLocal) {
     Result = {Value.Written, Value.Writer};
   if (Writes) {
     // The earlier write, if there was one, tells better what the remedy is.
-    if (!Result.Earlier && Conflicts(Value.Read, Value.Reader, false))
+    // A read cannot tell whether a constant that is there was stored again.
+    if (!Result.Earlier &&
+        !(Now.KeepsValue && Now.Where.Flags & Statement::Constant &&
+          Value.Writer == Now.Number) &&
+        Conflicts(Value.Read, Value.Reader, false))
       Result = Conflicts(Value.Written, Value.Writer, true)
                    ? Conflict{Value.Written, Value.Writer}
                    : Conflict{Value.Read, Value.Reader};
@@ -224,7 +308,9 @@ Tracer::accessBlock(Traced &Block, const Event &Now, Address Base) {
   bool NeedsValue =
       !Writes &&
       (!(Now.Where.Flags & Statement::Copies) || Now.Memory.size() > 8) &&
-      (!Data.Stale.empty() || !Data.Unwritten.empty() || !Data.Carried.empty());
+      (!Data.Stale.empty() || !Data.Unwritten.empty() ||
+       !Data.Carried.empty()) &&
+      !(mayLackWrites() && Block.MayBeWritten);
   forEachPage(
       {Now.Memory.Begin - Begin, Now.Memory.End - Begin}, [&](Range Part) {
         bool IsUntouched = true;
@@ -258,20 +344,38 @@ void Tracer::accessLocal(const Event &Now) {
                .first->second;
     for (Cell &Value :
          LastLocalCells->cells({Part.Begin - Page, Part.End - Page})) {
+      LastWrite = std::max(LastWrite, Value.Written);
       if (Conflict With = record(Value, Now, true);
           With.Earlier && IsNew(FindingKind::Race))
         add(race(Region, Loops, With.Earlier, statementNumbered(With.Other),
                  Now.Where, localCulprit(*Variable, Part.Begin)));
-      LastWrite = std::max(LastWrite, Value.Written);
     }
   });
-  if (Now.Where.Flags & (Statement::Writes | Statement::Copies))
+  NamedMemory *Unset = Loops.findUnset(Now.Memory.Begin);
+  if (!Unset)
     return;
-  if (const NamedMemory *Private = Loops.findPrivate(Now.Memory.Begin);
-      Private && LastWrite < Private->Since &&
+  if (Unset->How == abi::Sharing::Private && Unset->ElementSize)
+    notePrivateUse(*Unset, Now, LastWrite);
+  if (!(Now.Where.Flags & (Statement::Writes | Statement::Copies)) &&
+      LastWrite < Unset->Since && !mayLackWrites() &&
       IsNew(FindingKind::Uninitialized))
-    add(uninitialized(Region, Now.Where,
-                      localCulprit(*Private, Now.Memory.Begin)));
+    add(unsetLocal(Region, Now.Where, *Unset, Now.Memory.Begin));
+}
+
+/// \p LastWrite is of the same memory.
+void Tracer::notePrivateUse(NamedMemory &Private, const Event &Now,
+                            Time LastWrite) {
+  if (!(Now.Where.Flags & Statement::Writes)) {
+    Private.WasRead = true;
+    return;
+  }
+  if (Private.Written.empty())
+    Private.Written = Now.Memory;
+  Private.Written = {std::min(Private.Written.Begin, Now.Memory.Begin),
+                     std::max(Private.Written.End, Now.Memory.End)};
+  Private.HasSeveralWriters |= Loops.isOtherIteration(
+      std::exchange(Private.LastWrite, Loops.now()), Private);
+  Private.IsReused |= Loops.isOtherIteration(LastWrite, Private);
 }
 
 void Tracer::check(Statement &Where, Range Memory, Address Base,
@@ -296,6 +400,11 @@ void Tracer::check(Statement &Where, Range Memory, Address Base,
                   Size <= sizeof Value;
   Event Now{Where, Number, Memory,
             HasValue && equalBytes(At, addressOf(&Value), Size)};
+  // Copying a value onto itself, as `a[i] = a[0]` does once, changes nothing.
+  if (Now.KeepsValue && Block && Where.Flags & Statement::Moves &&
+      Reads[At / 4 % Reads.size()].At == At &&
+      Reads[At / 4 % Reads.size()].When == Loops.now())
+    return;
   if (Block)
     accessBlock(*Block, Now, Base);
   else

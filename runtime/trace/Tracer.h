@@ -3,7 +3,9 @@
 
 #include "runtime/base/IntervalMap.h"
 #include "runtime/trace/Causes.h"
+#include "runtime/trace/Spread.h"
 
+#include <random>
 #include <set>
 #include <unordered_map>
 
@@ -18,31 +20,56 @@ struct Footprint {
   Runs Written;
 };
 
+/// A private array that a region used as if it were an output: it never read
+/// it, or its iterations each wrote other elements.
+struct PrivateOutput {
+  std::string_view Name;
+  Range Written; ///< Offsets in the array.
+};
+
 class Tracer {
 public:
-  /// Ends the twin after \p Budget accesses and iterations. Adds to \p Found as
-  /// it goes, with one for each kind and variable.
+  /// Spends about \p Budget accesses and iterations on each parallel nest, and
+  /// a few times that at most. Adds to \p Found as it goes, with one for each
+  /// kind and variable.
   Tracer(Launch &Region, Twin &Run, const Inputs &Blocks, uint64_t Budget,
          std::vector<Finding> &Found);
 
   /// Runs the traced twin, and undoes its writes. An access that the kernel
-  /// could not survive ends the run.
-  void run();
+  /// could not survive ends the run. \p IsRerun says that the plain twin has
+  /// run.
+  void run(bool IsRerun);
 
   // Called while the twin runs; see abi/Causes.h.
   void access(Statement &Where, Address At, Address Base, uint64_t Size,
               uint64_t Value);
   void spend();
+  void enter(const Statement &Directive, const char *Counters, uint64_t Trips);
+  void name(NamedMemory Variable);
+  Range nextWindow();
+  void leave();
+  void omitCall(const char *Reason);
+  uint64_t random() { return Random() >> 11; }
   Nesting Loops;
 
   uint64_t spent() const { return Spent; }
+  /// Whether it followed every iteration to the region's end.
+  bool isWhole() const { return HasFinished && !HasSkipped; }
+  /// Whether it ended only because it had seen all, or enough.
+  bool isSound() const {
+    return HasFinished || (Spent > Limit && !HasOmittedCall);
+  }
+  /// Whether it saw a fault that skipped iterations may have caused.
+  bool hasDoubts() const { return HasDoubts; }
   std::vector<Footprint> footprints() const;
+  std::vector<PrivateOutput> PrivateOutputs;
+  std::vector<Finding> Warnings;
 
 private:
   struct Traced {
     const Input &Known;
     Shadow Cells;
-
+    bool MayBeWritten;
     uint32_t Reported = 0;        ///< A bit for each kind of finding.
     const Mark *Warned = nullptr; ///< Among the carried ones.
   };
@@ -82,13 +109,26 @@ private:
   bool isNew(Traced &Block, FindingKind Kind);
   void add(Finding Cause);
   [[noreturn]] void fail(const Finding &Cause);
+  void endIfMisled();
+  bool mayLackWrites() const { return HasSkipped || HasOmittedCall; }
+  void notePrivateUse(NamedMemory &Private, const Event &Now, Time LastWrite);
 
   Launch &Region;
   Twin &Run;
   const Inputs &Blocks;
   const uint64_t Budget;
+  const uint64_t Limit;
   std::vector<Finding> &Found;
   uint64_t Spent = 0;
+  std::vector<Spread> Spreads; ///< One for each active directive.
+  /// A loop has ended with some iterations left out, so what it computed is
+  /// incomplete.
+  bool HasSkipped = false;
+  bool HasOmittedCall = false;
+  bool HasDoubts = false;
+  bool HasFinished = false;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): runs must repeat.
+  std::linear_congruential_engine<uint64_t, 6364136223846793005, 1, 0> Random;
   uint32_t WriteCount = 0;
   std::array<CheckedRead, 64> Reads{}; ///< By a hash.
   std::deque<Traced> Known;

@@ -271,10 +271,11 @@ void noteHostRelease(Range Memory, const HostEnd &How) {
     ledger().apply(Event::Write, Memory);
 }
 
-void noteLostWrite(Range Host, const Label &Spelling, const Place &Region) {
+void noteLostWrite(Range Host, const Label &Spelling, const Place &Region,
+                   Address Base) {
   auto From = std::make_shared<Origin>(Origin::Kind::OwnCopy, Spelling, Region);
   Record Lost{Host, State::Stale,
-              std::make_shared<Mark>(Mark{std::move(From), Host.Begin})};
+              std::make_shared<Mark>(Mark{std::move(From), Base})};
   ledger().carry(
       {&Lost, 1},
       {.How = Passage::Kind::Stay, .Where = Region, .ValuesShift = 0});

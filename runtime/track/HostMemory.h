@@ -33,8 +33,9 @@ Range hostObjectAround(Address Pointer);
 /// all marked memory.
 Runs hostMemoryThatMayBeWrong();
 
-/// Says that \p Region left the scalar at \p Host unchanged, as it
-/// wrote only its own copy.
-void noteLostWrite(Range Host, const Label &Spelling, const Place &Region);
+/// Says that \p Region left \p Host unchanged, as it wrote only its own copy.
+/// \p Base is where the first element of \p Spelling is.
+void noteLostWrite(Range Host, const Label &Spelling, const Place &Region,
+                   Address Base);
 
 } // namespace acctwin::runtime

@@ -106,9 +106,6 @@ void ReferenceCopy::takeDivergence(const ReferenceCopy &From, Range Source,
     return;
   diverge();
   copyLarge(Values + Part.Begin, From.Values + Source.Begin, Part.size());
-  Accumulated = {std::max(Accumulated.Absolute, From.Accumulated.Absolute),
-                 std::max(Accumulated.Relative, From.Accumulated.Relative),
-                 std::max(Accumulated.Norm, From.Accumulated.Norm)};
 }
 
 void ReferenceCopy::align(Range Part) {
@@ -116,7 +113,6 @@ void ReferenceCopy::align(Range Part) {
   copyLarge(Values + Part.Begin, OnDevice, Part.size());
   if (Part == whole()) {
     DeviceValues.reset();
-    Accumulated = {};
   } else if (DeviceValues) {
     copyLarge(addressOf(DeviceValues.get()) + Part.Begin, OnDevice,
               Part.size());

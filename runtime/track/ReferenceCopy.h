@@ -1,7 +1,6 @@
 // The copy of a block that host twins run on.
 #pragma once
 
-#include "lib/compare/Tolerance.h"
 #include "runtime/base/Runs.h"
 #include "runtime/data/Block.h"
 
@@ -47,9 +46,6 @@ public:
   bool hasDiverged() const { return DeviceValues != nullptr; }
   /// Takes the values that \p From keeps apart at \p Source, if it does.
   void takeDivergence(const ReferenceCopy &From, Range Source, Range Part);
-
-  /// The rounding that launches have added since it was last aligned.
-  Allowance Accumulated;
 
 private:
   Range whole() const { return {0, Storage.size()}; }

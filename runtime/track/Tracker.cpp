@@ -1,5 +1,6 @@
 // Follows the lives of mappings, and of the memory on either side of them.
 #include "runtime/track/Tracker.h"
+#include "runtime/base/Readable.h"
 #include "runtime/base/Stopwatch.h"
 #include "runtime/site/Places.h"
 #include "runtime/site/Step.h"
@@ -7,8 +8,6 @@
 #include "runtime/track/WrongValues.h"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace acctwin::runtime {
 
@@ -47,11 +46,6 @@ void Tracker::mapped(const Mapping &Mapped, Contents Start) {
     Tracked.enterResults(Host, Host.Part);
     carryToDevice(Mapped, Mapped.Host);
   }
-}
-
-static bool isReadable(Range Host) {
-  Address Page = Host.Begin - Host.Begin % getpagesize();
-  return msync(pointerTo(Page), Host.End - Page, MS_ASYNC) == 0;
 }
 
 void Tracker::named(const Mapping &Mapped, Naming How) {

@@ -100,10 +100,15 @@ void Wording::neverSet() {
 
 void Wording::lostWrite() {
   start(From.Writer, FindingKind::LostWrite,
-        fmt::format("the region sets only its own copy of '{}', which the host "
+        fmt::format("the region sets only its own copy of '{}', which {} "
                     "goes on to read",
-                    Value.Variable));
+                    Value.Variable,
+                    Use.Reader == ValueUse::By::Region ? "another region"
+                                                       : reader()));
   note(Use.Where, fmt::format("the old value is read here: {}", Use.Source));
+  if (From.Spelling.Order != IndexOrder::Scalar)
+    return note(From.Writer,
+                fmt::format("take '{}' out of 'private'", Value.Variable));
   note(From.Writer,
        fmt::format(
            "add 'copy({})', or a 'reduction' if several iterations set it",

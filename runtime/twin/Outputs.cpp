@@ -9,9 +9,8 @@ namespace {
 
 class Lister {
 public:
-  Lister(const Launch &Region, const Invocation &Call,
-         const RoundingLog &Rounding)
-      : Region(Region), Call(Call), Rounding(Rounding) {}
+  Lister(const Launch &Region, const Invocation &Call)
+      : Region(Region), Call(Call) {}
 
   void addBlock(Block &Storage, bool IsReached);
   std::vector<Output> Result;
@@ -29,13 +28,11 @@ private:
 
   const Launch &Region;
   const Invocation &Call;
-  const RoundingLog &Rounding;
 };
 
 void mergeInto(Output &Into, const Output &From) {
   if (Into.Open.empty())
     Into.Open = From.Open;
-  Into.Extra = widest(Into.Extra, From.Extra);
 }
 
 /// Whether \p Seen tells less about the block than its own type does, as for a
@@ -53,9 +50,7 @@ Lister::View Lister::viewOf(const Binding &Bound) const {
               Bound.Indirect ? labelOf(Call, Use)
                              : variableOf(Call, Use).Spelling,
               Use.Open,
-              Rounding.ofReductions(Use.Roundings)};
-  if (Use.AtomicSums)
-    Seen.Extra = sumOf(Seen.Extra, Rounding.ofAtomicSums());
+              Use.Restarted};
   bool HasBounds = Use.Bounded || !Bound.Indirect;
   Range Memory = Bound.Storage->memory();
   return {std::move(Seen), Bound.Value,
@@ -64,14 +59,10 @@ Lister::View Lister::viewOf(const Binding &Bound) const {
 }
 
 Output Lister::elsewhere(Block &Storage) const {
-  Output Whole{&Storage,
-               {0, Storage.size()},
-               Storage.Spelling,
-               Region.What.OpenElsewhere,
-               Rounding.ofAllReductions()};
-  if (Region.What.AtomicSumsElsewhere)
-    Whole.Extra = sumOf(Whole.Extra, Rounding.ofAtomicSums());
-  return Whole;
+  return {&Storage,
+          {0, Storage.size()},
+          Storage.Spelling,
+          Region.What.OpenElsewhere};
 }
 
 /// Each view runs from its start to the next one's; the first takes what is
@@ -128,11 +119,10 @@ void Lister::addBlock(Block &Storage, bool IsReached) {
 } // namespace
 
 std::vector<Output> listOutputs(const Launch &Region, const Invocation &Call,
-                                std::span<const BlockRef> Reached,
-                                const RoundingLog &Rounding) {
+                                std::span<const BlockRef> Reached) {
   if (!Region.What.WritesElsewhere)
     Reached = {};
-  Lister List(Region, Call, Rounding);
+  Lister List(Region, Call);
   std::vector<const Block *> Done;
   auto IsDone = [&](const BlockRef &Storage) {
     return std::ranges::find(Done, Storage.get()) != Done.end();

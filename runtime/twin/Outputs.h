@@ -2,16 +2,15 @@
 #pragma once
 
 #include "runtime/launch/Launch.h"
-#include "runtime/twin/Rounding.h"
 
 namespace acctwin::runtime {
 
 struct Output {
   Block *Storage = nullptr;
-  Range Part;            ///< Offsets of whole elements.
-  Label Spelling;        ///< Of Part.
-  std::string_view Open; ///< Why it cannot be compared, if it cannot.
-  Allowance Extra;
+  Range Part;               ///< Offsets of whole elements.
+  Label Spelling;           ///< Of Part.
+  std::string_view Open;    ///< Why it cannot be compared, if it cannot.
+  bool IsRestarted = false; ///< See Clause::Restarted.
 
   Variable describe(const Launch &Region) const {
     return Spelling.describe(Region.place(), {0, Part.size()}, Region.Number);
@@ -22,8 +21,7 @@ struct Output {
 /// \p Reached. A block that several variables share is split among them, into
 /// outputs that follow each other.
 std::vector<Output> listOutputs(const Launch &Region, const Invocation &Call,
-                                std::span<const BlockRef> Reached,
-                                const RoundingLog &Rounding);
+                                std::span<const BlockRef> Reached);
 
 /// The blocks that the region's attached pointers and globals lead to. Their
 /// order is the same in every build, with or without a twin.

@@ -1,66 +1,123 @@
-// Turns the rounding that a twin measured into tolerances.
+// Chooses the errors of each trial; docs/tolerances.md gives the method.
 #include "runtime/twin/Rounding.h"
+#include "lib/session/Session.h"
+#include "runtime/track/TrackedBlock.h"
+#include "runtime/twin/RegionRecord.h"
+#include "runtime/twin/RoundingMode.h"
 
-#include <algorithm>
-#include <cmath>
+#include <bit>
 
 namespace acctwin::runtime {
+using namespace std::chrono_literals;
 
-static double finiteOrZero(double Bound) {
-  return std::isfinite(Bound) ? Bound : 0;
+/// A region that has no sums, and has matched to the last bit this often, has
+/// the same arithmetic on both sides.
+constexpr uint64_t LaunchesToTrust = 8;
+constexpr std::array Modes{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+static_assert(Modes.size() == Reruns::FirstRandom);
+constexpr unsigned MostTrials = 16;
+/// A region with this many unexplained variables has a bug, and gets only the
+/// trials that change the rounding mode.
+constexpr unsigned MostFailures = 4;
+
+RoundingTrials::RoundingTrials(Launch &Region, Twin &Run)
+    : Region(Region), Run(Run), Past(recordOf<Record>(Region)) {
+  if (++Past.Launches <= LaunchesToTrust || Past.MayDiffer || options().Drift ||
+      Region.What.Compare == abi::CompareMode::Manual || Region.What.FastMath ||
+      !Region.Device->Hardware->isReadInPlace())
+    Run.keepInputs();
+  std::fegetenv(&Environment);
+  Start = std::chrono::steady_clock::now();
 }
 
-Allowance widest(const Allowance &Left, const Allowance &Right) {
-  return {std::max(Left.Absolute, Right.Absolute),
-          std::max(Left.Relative, Right.Relative),
-          std::max(Left.Norm, Right.Norm)};
+RoundingTrials::~RoundingTrials() { Past.MayDiffer |= Run.Errors.isUsed(); }
+
+unsigned RoundingTrials::lastTrial() const {
+  bool Varies = Run.Errors.isUsed() || Region.What.FastMath;
+  return Varies && Past.Failures < MostFailures ? MostTrials : Modes.size() - 1;
 }
 
-Allowance sumOf(const Allowance &Left, const Allowance &Right) {
-  return {Left.Absolute + Right.Absolute, Left.Relative + Right.Relative,
-          Left.Norm + Right.Norm};
+/// Flips the last bit of about half of the values in \p Values. Those with few
+/// digits may be counts or flags, and equal values stay equal.
+template <class Word>
+static void flipSome(Range Values, Word Exponent, unsigned Trial) {
+  constexpr Word LowDigits = 0xFFE;
+  for (Address At = Values.Begin; At < Values.End; At += sizeof(Word)) {
+    Word Bits = 0;
+    copyBytes(addressOf(&Bits), At, sizeof Bits);
+    if (Bits & LowDigits && (Bits & Exponent) != Exponent)
+      Bits ^= (Bits >> 1) * 0x9E3779B97F4A7C15 >> (63 - Trial) & 1;
+    copyBytes(At, addressOf(&Bits), sizeof Bits);
+  }
 }
 
-void RoundingLog::keepWidest(int64_t Number, const Allowance &Bound) {
-  for (auto &[Known, Widest] : Reductions)
-    if (Known == Number) {
-      Widest = widest(Widest, Bound);
-      return;
+/// An optimiser that may rewrite expressions errs as if the inputs were a
+/// little different. A second call undoes the first.
+void RoundingTrials::flipLastBits(unsigned Trial) const {
+  if (!Region.What.FastMath || Trial < Modes.size())
+    return;
+  for (const BlockRef &Storage : Run.Touched) {
+    const ElementType &Type = *Storage->Spelling.Type;
+    Address Begin = referenceOf(*Storage).begin();
+    for (uint64_t At = 0; At + Type.size() <= Storage->size();
+         At += Type.size())
+      for (const Leaf &Field : Type.leaves()) {
+        Address First = Begin + At + Field.Offset;
+        Range Values{First, First + Field.Count * Field.Size};
+        if (traitsOf(Field.Kind).Part == ScalarKind::F32)
+          flipSome(Values, std::bit_cast<uint32_t>(HUGE_VALF), Trial);
+        else if (traitsOf(Field.Kind).Part == ScalarKind::F64)
+          flipSome(Values, std::bit_cast<uint64_t>(HUGE_VAL), Trial);
+      }
+  }
+}
+
+bool RoundingTrials::runTrial(unsigned Trial,
+                              const std::function<void()> &Look) {
+  if (!Run.keepsInputs())
+    return false;
+  // Values that the host lent are gone, so a rerun may differ for that alone.
+  if (!Trial && !Run.wasLentAny()) {
+    Look();
+    return true;
+  }
+  if (Trial > lastTrial()) {
+    ++Past.Failures;
+    return false;
+  }
+  if (Patience == 0ns)
+    Patience = 10 * (std::chrono::steady_clock::now() - Start) + 100ms;
+  Run.inputs().replay([&] {
+    flipLastBits(Trial);
+    Twin::Ending Ended;
+    {
+      RoundingMode Changed(Environment,
+                           Trial && Trial < Modes.size()
+                               ? std::optional(Modes[Trial])
+                               : std::nullopt,
+                           Patience, Run.Errors);
+      Run.Errors.start(Trial);
+      Ended = Run.repeat(Region.Site.Twin);
+      Run.Errors.stop();
     }
-  Reductions.emplace_back(Number, Bound);
+    HasMeasured |= Trial && Ended == Twin::Ending::Finished;
+    if (Ended == Twin::Ending::Finished)
+      Look();
+    flipLastBits(Trial);
+  });
+  return true;
 }
 
-void RoundingLog::addReduction(int64_t Number, const abi::Rounding &Seen) {
-  // The twin's own error, then the device's, which grows as a random walk.
-  double Bound = 2 * std::abs(Seen.Drift) + 2 * Seen.Unit * Seen.Worst +
-                 Seen.Unit * (8 + 4 * std::sqrt(Seen.Terms)) * Seen.Magnitude;
-  // The relative form follows the sum through scaling and square roots.
-  keepWidest(Number, {finiteOrZero(Bound),
-                      finiteOrZero(Bound / std::abs(Seen.Magnitude))});
-}
-
-void RoundingLog::addProduct(int64_t Number, const abi::Rounding &Seen) {
-  keepWidest(Number, {0, finiteOrZero(2 * Seen.Unit * Seen.Terms)});
-}
-
-Allowance RoundingLog::ofReductions(std::span<const int64_t> Numbers) const {
-  bool All = std::ranges::count(Numbers, abi::AnyReduction) != 0;
-  Allowance Result;
-  for (const auto &[Number, Bound] : Reductions)
-    if (All || Number == abi::AnyReduction ||
-        std::ranges::count(Numbers, Number))
-      Result = sumOf(Result, Bound);
+Reruns RoundingTrials::of(const Output &Written) {
+  constexpr size_t MostVariables = 64;
+  HasMeasured = false;
+  Reruns Result{[this](unsigned Trial, const std::function<void()> &Look) {
+    return runTrial(Trial, Look);
+  }};
+  if (Past.MayDiffer && Past.Known.size() < MostVariables)
+    Result.Known =
+        &Past.Known[{std::string(Written.Spelling.Name), Written.Part.size()}];
   return Result;
-}
-
-Allowance RoundingLog::ofAllReductions() const {
-  return ofReductions({&abi::AnyReduction, 1});
-}
-
-Allowance RoundingLog::ofAtomicSums() const {
-  double Relative = 8 * AtomicUnit * std::sqrt(AtomicSums);
-  // A sum that cancels keeps the errors of its larger partial results.
-  return {finiteOrZero(4 * std::sqrt(AtomicSquares)), Relative, Relative};
 }
 
 } // namespace acctwin::runtime

@@ -1,42 +1,49 @@
-// How far the order of a launch's sums and products may move their results.
+// Measures a launch's rounding, by running its twin again with other errors.
 #pragma once
 
-#include "acctwin/abi/Runtime.h"
-#include "lib/compare/Tolerance.h"
+#include "lib/compare/Sensitivity.h"
+#include "runtime/twin/Outputs.h"
+#include "runtime/twin/Twin.h"
 
-#include <span>
-#include <vector>
+#include <cfenv>
+#include <chrono>
 
 namespace acctwin::runtime {
 
-/// The greater, and the sum, of each field.
-Allowance widest(const Allowance &Left, const Allowance &Right);
-Allowance sumOf(const Allowance &Left, const Allowance &Right);
-
-/// What one twin saw.
-class RoundingLog {
+/// Lives for one launch, under the device's lock.
+class RoundingTrials {
 public:
-  void addReduction(int64_t Number, const abi::Rounding &Seen);
-  void addProduct(int64_t Number, const abi::Rounding &Seen);
-  void addAtomicSum(double Unit, double Result) {
-    AtomicUnit = Unit > AtomicUnit ? Unit : AtomicUnit;
-    AtomicSums += 1;
-    AtomicSquares += Unit * Result * (Unit * Result);
-  }
+  /// Comes before the twin, and has it keep its inputs if they may be needed.
+  RoundingTrials(Launch &Region, Twin &Run);
+  ~RoundingTrials();
 
-  /// For a value that the reductions with these numbers may reach, as may those
-  /// in routines.
-  Allowance ofReductions(std::span<const int64_t> Numbers) const;
-  Allowance ofAllReductions() const;
-  Allowance ofAtomicSums() const;
+  /// What repeats the computation of \p Written in its reference copy.
+  Reruns of(const Output &Written);
+
+  /// Says that some value of the launch was not the same to the last bit.
+  void noteDifference() { Past.MayDiffer = true; }
+  /// Whether a trial has finished since the last call of of().
+  bool hasMeasured() const { return HasMeasured; }
 
 private:
-  void keepWidest(int64_t Number, const Allowance &Bound);
+  struct Record {
+    uint64_t Launches = 0;
+    bool MayDiffer = false;
+    unsigned Failures = 0; ///< Times that every trial was run in vain.
+    std::map<std::pair<std::string, uint64_t>, KnownRounding> Known;
+  };
 
-  std::vector<std::pair<int64_t, Allowance>> Reductions;
-  double AtomicUnit = 0;
-  double AtomicSums = 0;
-  double AtomicSquares = 0;
+  unsigned lastTrial() const;
+  bool runTrial(unsigned Trial, const std::function<void()> &Look);
+  void flipLastBits(unsigned Trial) const;
+
+  Launch &Region;
+  Twin &Run;
+  Record &Past;
+  std::fenv_t Environment; ///< The program's.
+  std::chrono::steady_clock::time_point Start;
+  std::chrono::nanoseconds Patience{};
+  bool HasMeasured = false;
 };
 
 } // namespace acctwin::runtime

@@ -61,7 +61,34 @@ void Twin::run(abi::RegionFunction Code) {
     }
   }
   errno = Errno;
-  checkOverruns();
+  if (!IsRepeating)
+    checkOverruns();
+}
+
+Twin::Ending Twin::repeat(abi::RegionFunction Code) {
+  auto First = std::tuple(Ended, Cause, FinalValues, ReachedNewCode);
+  IsRepeating = true;
+  run(Code);
+  Ending Result = Ended;
+  IsRepeating = false;
+  std::tie(Ended, Cause, FinalValues, ReachedNewCode) = std::move(First);
+  return Result;
+}
+
+void Twin::keepInputs() {
+  if (std::exchange(KeepsInputs, true))
+    return;
+  for (const BlockRef &Storage : Touched)
+    if (Region.mayWrite(Storage))
+      Inputs.add(Storage);
+}
+
+void Twin::adopt(Range Memory) {
+  // The library has freed whatever was there.
+  Range Key{Memory.Begin, Memory.End + 1};
+  while (const Range *Old = Adopted.findOverlap(Key))
+    Adopted.erase(Old->Begin);
+  Adopted.insert(Key, Memory);
 }
 
 void Twin::checkOverruns() const {
@@ -93,6 +120,9 @@ Address Twin::touch(const BlockRef &Storage, Address Pointer) {
     ReadingHost = false;
     Touched.push_back(Storage);
     Loans.emplace_back(Tracked);
+    WasLentAny |= Loans.back().needsOrder();
+    if (KeepsInputs && Region.mayWrite(Storage))
+      Inputs.add(Storage);
     if (OnArrival)
       OnArrival(Storage, Loans.back());
   }
@@ -145,7 +175,8 @@ Address Twin::lookUp(Address Loaded, const char *Type) {
         Storage->learn({{}, Seen}, OnDevice);
     return reach(Storage, OnDevice);
   }
-  if (TwinHeap::get().holds(Loaded) || needsNoCopy(Loaded))
+  if (TwinHeap::get().holds(Loaded) || Adopted.find(Loaded) ||
+      needsNoCopy(Loaded))
     return Loaded;
   Poisoned[PoisonedCount++ % Poisoned.size()] = Loaded;
   return poison(Loaded);

@@ -3,7 +3,8 @@
 
 #include "runtime/launch/Launch.h"
 #include "runtime/track/Loan.h"
-#include "runtime/twin/Rounding.h"
+#include "runtime/twin/Noise.h"
+#include "runtime/twin/SavedInputs.h"
 
 #include <csetjmp>
 #include <deque>
@@ -30,6 +31,17 @@ public:
   /// leaves the caller to take them back. A write outside a section is fatal.
   /// A traced twin may come before the plain one, or after the kernel.
   void run(abi::RegionFunction Code);
+  /// Runs \p Code once more, within inputs().replay(). It keeps to Touched,
+  /// lends nothing, and leaves what the first run said as it is.
+  Ending repeat(abi::RegionFunction Code);
+  /// From now on, keeps what each block that the region may write starts with.
+  /// Call it before the plain twin.
+  void keepInputs();
+  bool keepsInputs() const { return KeepsInputs; }
+  const SavedInputs &inputs() const { return Inputs; }
+  /// Whether it read from the host what the device may lack.
+  bool wasLentAny() const { return WasLentAny; }
+
   Ending ending() const { return Ended; }
   /// Why it did not finish: a reason, a function or a signal.
   const std::string &cause() const { return Cause; }
@@ -50,6 +62,8 @@ public:
   Address reach(const BlockRef &Storage, Address Pointer);
   /// 0 if there is no room.
   Address allocate(uint64_t Size);
+  /// Says that a library has allocated \p Memory for the twin.
+  void adopt(Range Memory);
   /// Ignores memory that is not from allocate(), which the kernel will free.
   void release(Address Memory);
   [[noreturn]] void end(Ending How, const char *Why);
@@ -69,7 +83,8 @@ public:
   std::deque<Loan> Loans; ///< One for each of Touched.
   /// Those among Touched that it came to through data or as globals.
   std::vector<BlockRef> Reached;
-  RoundingLog Rounding;
+  Noise Errors;
+  bool ReachedNewCode = false; ///< See __acctwin_twin_reached.
 
   /// What the region left in its own copy of a scalar.
   struct FinalValue {
@@ -81,8 +96,6 @@ public:
   /// Called on each block as it joins Touched, after the lending.
   std::function<void(const BlockRef &, const Loan &)> OnArrival;
   Tracer *Tracing = nullptr;
-  /// Set for a run after the kernel, which keeps to Touched and lends nothing.
-  bool IsRepeating = false;
 
 private:
   struct Cached {
@@ -104,6 +117,11 @@ private:
   std::string Cause;
   sigjmp_buf Exit;
   bool ReadingHost = false;
+  bool IsRepeating = false;
+  bool KeepsInputs = false;
+  bool WasLentAny = false;
+  SavedInputs Inputs;
+  IntervalMap<Range> Adopted;
   std::unique_ptr<Cached[]> Cache;
   std::unordered_set<const Block *> IsReached;
   /// Addresses that it was given which lie outside their reference.

@@ -1,8 +1,8 @@
-! Output happens once; a call into Flang's runtime that a twin cannot repeat is
-! counted as skipped; and an assignment that would allocate stops the program.
+! Output happens once; a region that calls Flang's runtime is compared; and
+! an assignment that would allocate stops the program.
 ! RUN: %acctwin-fortran -fauto-compare %s -o %t
 ! RUN: %t 2>%t.err | FileCheck %s --check-prefix=OUTPUT
-! RUN: FileCheck %s --check-prefix=SKIPPED < %t.err
+! RUN: FileCheck %s --check-prefix=CHECKED < %t.err
 ! RUN: not --crash %t grow 2>&1 | FileCheck %s --check-prefix=GROW
 program statements
   implicit none
@@ -16,7 +16,7 @@ program statements
   print '(a, f4.1)', 'value', a(1)
   !$acc end serial
 
-  ! SKIPPED: 2 region launches checked, 1 skipped (it calls '_FortranAPack'
+  ! CHECKED: 3 region launches checked{{$}}
   !$acc serial
   a(1) = sum(pack(b, b > 0))
   !$acc end serial

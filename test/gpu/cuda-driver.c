@@ -19,7 +19,7 @@
 // RUN: %{cuda} %status 1 ./twin 2>&1 | FileCheck %s --check-prefix=IDLE --implicit-check-not=error:
 // RUN: %{cuda} %status 1 ./plain 2>&1 | FileCheck %s --check-prefix=IDLE
 // RUN: %{cuda} PRETEND=1 %status 1 ./twin 2>&1 | FileCheck %s -DIS="'a' differs between host and device"
-// RUN: %{cuda} PRETEND=1 %status 1 ./twin 2>&1 | FileCheck %s -DIS="through the GPU's maths functions"
+// RUN: %{cuda} PRETEND=1 %status 1 ./twin 2>&1 | FileCheck %s -DIS="rounding does not explain it"
 //
 // RUN: %{cuda} GPUS=80 ./twin 2>&1 | FileCheck %s --check-prefix=CPU -DIS=--offload-arch=sm_80
 // RUN: %{cuda} FAIL=cuInit ./twin 2>&1 | FileCheck %s --check-prefix=CPU -DIS='no CUDA-capable device'

@@ -1,4 +1,5 @@
 // The reporter words, limits and counts findings as the manual says.
+#include "lib/compare/Sensitivity.h"
 #include "lib/report/Reporter.h"
 #include "lib/session/ValueCheck.h"
 
@@ -61,7 +62,7 @@ protected:
   }
 
   Variable What{{"heat.c", 41, "relax"}, "next", &scalarType(ScalarKind::F64)};
-  Sides Between{"host", "device", Allowance()};
+  Sides Between{"host", "device", true};
   Capture Text, Json;
   std::optional<Reporter> Out;
   int Stops = 0;
@@ -128,12 +129,16 @@ TEST_F(ReportTest, NoToleranceIsSuggestedForANaN) {
   EXPECT_EQ(count("would pass"), 0U);
 }
 
-TEST_F(ReportTest, AUsersToleranceReplacesTheDefaultAndTheAllowance) {
-  Between.Rounding = Allowance{.Absolute = 1};
+TEST_F(ReportTest, AUsersToleranceIsFinalThoughRoundingCouldExplainMore) {
+  int Trials = 0;
+  Reruns Source{[&](unsigned, const auto &) { return ++Trials < 0; }};
+  Between.Source = &Source;
   start("other:exact");
-  EXPECT_FALSE(check({1}, {1.5}).Failed);
+  EXPECT_TRUE(check({1}, {1.5}).Failed);
+  EXPECT_EQ(std::exchange(Trials, 0), 1);
   start("next:rel=3");
   EXPECT_TRUE(check({1}, {1.5}).Failed);
+  EXPECT_EQ(Trials, 0);
 }
 
 TEST_F(ReportTest, WithoutRoundingTheDefaultIsExact) {

@@ -1,6 +1,7 @@
 // Tests the parts of a trace: byte sets, shadows, and the order of iterations.
 #include "runtime/base/ByteSet.h"
 #include "runtime/trace/Nesting.h"
+#include "runtime/trace/Spread.h"
 
 #include <gtest/gtest.h>
 #include <random>
@@ -82,6 +83,33 @@ TEST(Nesting, IterationsAreConcurrentOnlyWithEachOther) {
   EXPECT_EQ(Loops.describe(First, First), "iteration i=3 j=4");
   Loops.leave();
   EXPECT_FALSE(Loops.isConcurrent(First, ReadOfWritten));
+}
+
+TEST(Spread, TracesAllThatItCanAfford) {
+  Spread Loop(1000, 20000, 0, 1);
+  uint64_t Done = 0;
+  for (Range Window; !(Window = Loop.next(10 * Done)).empty();
+       Done = Window.End)
+    EXPECT_EQ(Window.Begin, Done);
+  EXPECT_EQ(Done, 1000U);
+  EXPECT_FALSE(Loop.hasSkipped());
+}
+
+TEST(Spread, ReachesTheHeadMiddleAndTailWithinItsBudget) {
+  for (uint64_t Trips : {17, 1000, 12345, 1 << 30})
+    for (uint64_t Seed = 1; Seed < 50; ++Seed) {
+      Spread Loop(Trips, 1000, 0, Seed);
+      uint64_t Done = 0, End = 0, WidestGap = 0;
+      for (Range Window; !(Window = Loop.next(10 * Done)).empty();) {
+        ASSERT_GE(Window.Begin, End);
+        WidestGap = std::max(WidestGap, Window.Begin - End);
+        Done += Window.size();
+        End = Window.End;
+      }
+      EXPECT_EQ(End, Trips);
+      EXPECT_LE(Done, 120U);
+      EXPECT_LE(WidestGap, Trips / 3);
+    }
 }
 
 TEST(Nesting, GangLoopsMatchUpOnlyIfOfOneLength) {

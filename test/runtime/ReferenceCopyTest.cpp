@@ -1,7 +1,6 @@
 // Tests what a reference copy holds at each step of a launch.
 #include "runtime/track/Loan.h"
 #include "runtime/track/Tracker.h"
-#include "runtime/twin/Rounding.h"
 
 #include <gtest/gtest.h>
 
@@ -102,25 +101,6 @@ TEST_F(Reference, TakesALibrarysWritesAndKeepsItsOwnDrift) {
   Storage->Exposed = true;
 
   EXPECT_EQ(read(), (Values{1.5, 2, 3, 8}));
-}
-
-TEST(Rounding, ReachesOnlyTheUsesThatListItsReduction) {
-  RoundingLog Log;
-  Log.addReduction(1, {.Unit = 0.5, .Terms = 4, .Magnitude = 10, .Drift = -3});
-  Log.addReduction(1, {.Unit = 0.5, .Terms = 1, .Magnitude = 10});
-  EXPECT_EQ(Log.ofReductions(std::array<int64_t, 1>{1}).Absolute, 86);
-  EXPECT_EQ(Log.ofReductions(std::array<int64_t, 1>{1}).Relative, 8.6);
-  EXPECT_EQ(Log.ofReductions(std::array<int64_t, 1>{0}).Absolute, 0);
-  Log.addProduct(abi::AnyReduction, {.Unit = 0.5, .Terms = 3});
-  EXPECT_EQ(Log.ofReductions({}).Relative, 3);
-}
-
-TEST(Rounding, AllowsNothingForASumOfZerosOrOneThatOverflows) {
-  RoundingLog Log;
-  Log.addReduction(0, {.Unit = 1e-16, .Terms = 5});
-  Log.addReduction(1, {.Unit = 1e-16, .Terms = 5, .Magnitude = 1.0 / 0.0});
-  EXPECT_EQ(Log.ofAllReductions().Absolute, 0);
-  EXPECT_EQ(Log.ofAllReductions().Relative, 0);
 }
 
 } // namespace

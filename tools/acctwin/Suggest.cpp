@@ -33,7 +33,7 @@ public:
   explicit Survey(const ElementType &Type)
       : Type(Type),
         Engine(Type, {std::vector<Tolerance>(Type.members().size())}),
-        Scales(Type.members().size(), Scale({})) {}
+        Scales(Type.members().size()) {}
 
   void compare(const void *Expected, void *Actual, uint64_t Count);
   void widen(const std::string &Name, std::map<std::string, Need> &Needs) const;

@@ -126,6 +126,9 @@ void addCompileFlags(Arguments &Out, const Request &Asked,
   add(Out, {"-idirafter", Prefix + "/include/nvtx"});
   std::string Plugin = Prefix + "/lib/acctwin-plugin.so";
   add(Out, {"-fplugin=" + Plugin, "-fpass-plugin=" + Plugin});
+  // A finding names a function's own variable as its IR does.
+  if (Asked.Chosen.Compare == CompareMode::All)
+    Out.emplace_back("-fno-discard-value-names");
   addPluginSettings(Out, Asked);
   addMacros(Out, Asked);
   addOldCTolerance(Out, Asked);

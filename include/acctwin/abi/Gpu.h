@@ -61,8 +61,10 @@ struct GpuRegion {
 
 } // namespace acctwin::abi
 
-/// Constant. Whether the running twin should fuse multiply-adds.
-extern "C" [[gnu::visibility("default")]] bool __acctwin_twin_fuses();
+/// Constant. Whether the running twin should fuse multiply-adds, in code whose
+/// GPU kernel does, and whose CPU kernel does if \p OnCpuToo.
+extern "C" [[gnu::visibility("default")]] bool
+__acctwin_twin_fuses(bool OnCpuToo);
 
 /// Called by a constructor of each unit, before any directive.
 extern "C" [[gnu::visibility("default")]] void

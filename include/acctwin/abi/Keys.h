@@ -62,6 +62,7 @@ ACCTWIN_KEY(ClauseKind, Clause, "clause");
 
 // Clauses that name no data
 ACCTWIN_KEY(Number, Dimension, "dimension");
+ACCTWIN_KEY(Flag, Static, "static");
 ACCTWIN_KEY(Flag, Lambda, "lambda");
 ACCTWIN_KEY(Text, Test, "test");
 ACCTWIN_KEY(Flag, Pointer, "pointer");
@@ -98,12 +99,13 @@ ACCTWIN_KEY(Flag, AlwaysPrivate, "always private");
 ACCTWIN_KEY(Flag, FirstPrivate, "firstprivate");
 ACCTWIN_KEY(Numbers, Member, "member");
 ACCTWIN_KEY(Flag, Indirect, "indirect");
+ACCTWIN_KEY(Flag, Unaliased, "unaliased");
 ACCTWIN_KEY(Flag, Apart, "apart");
 
 // A privatizing clause, from the pass
 ACCTWIN_KEY(Flag, Implicit, "implicit");
 ACCTWIN_KEY(Flag, DeviceOnly, "device only");
-ACCTWIN_KEY(Number, Rounding, "rounding");
+ACCTWIN_KEY(Flag, Assumed, "assumed");
 
 // Every site
 ACCTWIN_KEY(Objects, Clauses, "clauses");
@@ -116,7 +118,8 @@ ACCTWIN_KEY(Number, Ordinal, "ordinal");
 ACCTWIN_KEY(Flag, GangLoops, "gang loops");
 ACCTWIN_KEY(Flag, WritesElsewhere, "writes elsewhere");
 ACCTWIN_KEY(Text, OpenElsewhere, "open elsewhere");
-ACCTWIN_KEY(Flag, AtomicSumsElsewhere, "atomic sums elsewhere");
+ACCTWIN_KEY(Flag, FastMath, "fast math");
+ACCTWIN_KEY(Flag, CallsSteer, "calls steer");
 ACCTWIN_KEY(Text, NoTwin, "no twin");
 
 // A `use`, from the pass
@@ -125,12 +128,10 @@ ACCTWIN_KEY(Flag, Written, "written");
 ACCTWIN_KEY(Flag, Assigned, "assigned");
 ACCTWIN_KEY(Flag, Sets, "sets");
 ACCTWIN_KEY(Flag, Lost, "lost");
-ACCTWIN_KEY(Flag, AddedTo, "added to");
 ACCTWIN_KEY(Flag, Bounded, "bounded");
 ACCTWIN_KEY(Flag, Distinct, "distinct");
 ACCTWIN_KEY(Text, Open, "open");
-ACCTWIN_KEY(Numbers, Roundings, "roundings");
-ACCTWIN_KEY(Flag, AtomicSums, "atomic sums");
+ACCTWIN_KEY(Flag, Restarted, "restarted");
 
 #undef ACCTWIN_KEY
 

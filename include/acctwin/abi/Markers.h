@@ -41,6 +41,9 @@ inline constexpr char Pick[] = "__acctwin_mark_pick";
 /// On a function of a language's own library: "pure", "prints", "stops", or
 /// "library" for one that a twin cannot call.
 inline constexpr char NatureAttribute[] = "acctwin-nature";
+/// On a "library" function that touches only what its arguments describe, so
+/// that a twin can call it after all: a DescriptorUse for each parameter.
+inline constexpr char DescriptorsAttribute[] = "acctwin-descriptors";
 /// On a global variable: the JSON of a reference to it, with no dimensions.
 inline constexpr char KeysAttribute[] = "acctwin-keys";
 

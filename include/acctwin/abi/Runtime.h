@@ -31,17 +31,16 @@ struct Site {
   bool TwinIsClosed;
 };
 
-/// The rounding that the twin saw in one execution of a reduction.
-struct Rounding {
-  double Unit;      ///< Half the type's epsilon.
-  double Terms;     ///< How many were folded in.
-  double Magnitude; ///< The sum of their absolute values.
-  double Drift;     ///< The sum of the rounding errors that were measured.
-  double Worst;     ///< The sum of the results whose errors were not.
+/// What a library's function does with an argument that may be a Fortran
+/// descriptor.
+enum class DescriptorUse : char {
+  None = '-', ///< It is no descriptor.
+  Inquires = 'i',
+  Reads = 'r',
+  Copies = 'c', ///< Reads, but perhaps not all, or only to move the values.
+  Writes = 'w', ///< Sets the data, after allocating it if there is none.
+  Alters = 'a', ///< Changes only the descriptor.
 };
-
-/// Stands for a reduction in a routine, which may reach any result.
-inline constexpr std::int64_t AnyReduction = -1;
 
 /// Suffixes of a function's siblings, which regions call in its place.
 inline constexpr char DeviceSuffix[] = ".acctwin.device";
@@ -101,12 +100,15 @@ void __acctwin_free(void *Memory);
 /// Constant. Turns a pointer that was loaded from data into an address in the
 /// reference copy. \p Type, which may be null, is what it is seen to point to.
 void *__acctwin_twin_pointer(void *Loaded, const char *Type);
-/// Reports the end of the reduction numbered \p Reduction in its region.
-void __acctwin_twin_rounding(std::int64_t Reduction, bool IsProduct,
-                             const acctwin::abi::Rounding *Seen);
-/// Reports one floating atomic update, which gave \p Result. \p Unit is half
-/// the type's epsilon.
-void __acctwin_twin_atomic_sum(double Unit, double Result);
+/// Comes before a library's function gets \p Descriptor, which may be null.
+/// Points it at the twin's memory, and returns the address that it held.
+void *__acctwin_twin_lend(void *Descriptor, acctwin::abi::DescriptorUse Use);
+/// Comes after that call, in the opposite order.
+void __acctwin_twin_take_back(void *Descriptor, void *Held);
+/// Constant. 0, unless this is a rerun that measures rounding.
+std::uint64_t __acctwin_twin_trial();
+/// In such a rerun, an error of either sign and of at most \p Bound.
+double __acctwin_twin_noise(double Bound);
 /// Says that this launch's results cannot be checked, and stops the twin.
 [[noreturn]] void __acctwin_twin_skip(const char *Reason);
 /// Stops the twin where the program would have ended by calling \p Function.

@@ -13,7 +13,7 @@ int main(void) {
   for (int I = 1; I < 10000; ++I)
     Sum += 1.0f / I;
 #ifdef GROSS
-  // GROSS: note: {{.*}} so large a difference is likely a bug
+  // GROSS: note: {{.*}} rounding does not explain it
 #pragma acc parallel loop reduction(+:Sum)
   for (int I = 1; I < 10000; ++I)
     Sum = Sum / 2 + 1;

@@ -1,8 +1,9 @@
 // The reference follows regions from a file that was built with no twins.
 // RUN: %acctwin-cc -DOTHER -c %s -o %t.o
 // RUN: %acctwin-cc -fauto-compare %t.o %s -o %t
-// RUN: env ACCTWIN_COMPARE=summary %t 2>&1 | FileCheck %s
-// CHECK: built without -fauto-compare
+// RUN: %status 2 %t 2>&1 | FileCheck %s
+// RUN: env ACCTWIN_COMPARE=except=fill %t
+// CHECK: neither compared nor traced: built without -fauto-compare
 void fill(int *a, int **rows);
 #ifdef OTHER
 void fill(int *a, int **rows) {

@@ -1,6 +1,8 @@
 // A flag that `&&` or `||` accumulates becomes a reduction too.
 // RUN: %acctwin-cc -fauto-compare %s -o %t 2>&1 | FileCheck %s
-// RUN: %quiet %t
+// RUN: %t 2>&1 | FileCheck %s --check-prefix=REPORT
+// REPORT: warning: {{.*}} has no 'reduction' clause{{.*}} [race]
+// REPORT: acctwin: no findings
 // CHECK-DAG: 'reduction(||:any)'
 // CHECK-DAG: 'reduction(&&:all)'
 // CHECK-DAG: 'reduction(||:late)'

@@ -1,7 +1,9 @@
 // An accumulator with no clause becomes a reduction, with a warning that gives
 // the clause. With -fno-implicit-reduction each gang has its own copy.
 // RUN: %acctwin-cc -fauto-compare %s -o %t 2>&1 | FileCheck %s
-// RUN: %quiet %t
+// RUN: %t 2>&1 | FileCheck %s --check-prefix=REPORT
+// REPORT: warning: {{.*}} has no 'reduction' clause{{.*}} [race]
+// REPORT: acctwin: no findings
 // RUN: %acctwin-cc -fno-implicit-reduction -DLOST %s -o %t.lost && %t.lost
 #include <assert.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 // A region that calls another compiler's function runs once, and is reported as
-// not checked.
+// not compared.
 // A GPU cannot call it; see test/gpu/linking.c.
 // UNSUPPORTED: gpu-code
 // RUN: clang -w -c %S/Inputs/scale.c -o %t.o
@@ -7,6 +7,7 @@
 // RUN: env ACCTWIN_COMPARE=summary %t 2>&1 | FileCheck %s
 // CHECK: nothing was checked
 // CHECK: 1 skipped {{.*}}it calls 'scale', which has no host twin
+// RUN: %acctwin-cc -fauto-compare=values %s %t.o -o %t && %status 2 %t
 #include <assert.h>
 void scale(double *x);
 int main(void) {
