@@ -119,6 +119,11 @@ private:
   Diagnosis &Causes;
   RoundingTrials &Trials;
   bool IsManual;
+  /// Only a traced region can tell their later use.
+  bool MayCopyGaps =
+      Region.Site.Trace && std::ranges::any_of(Run.Loans, [](const Loan &Each) {
+        return !Each.Unset.empty();
+      });
   bool ComparedAny = false;
   std::string_view Open;
 };
@@ -154,11 +159,7 @@ void Comparison::adopt(const Output &Written, const Variable &Data) {
 void Comparison::compareBlock(std::span<const Output> Parts) {
   Block &Storage = *Parts.front().Storage;
   ReferenceCopy &Reference = referenceOf(Storage);
-  // Only a traced region can tell their later use.
-  bool MayCopyGaps =
-      Region.Site.Trace && std::ranges::any_of(Run.Loans, [](const Loan &Each) {
-        return !Each.Unset.empty();
-      });
+
   uint64_t KnownEqual = 0;
   for (const Output &Written : Parts) {
     Variable Data = Written.describe(Region);

@@ -112,7 +112,7 @@ void Twin::crash(int Signal) {
 Address Twin::touch(const BlockRef &Storage, Address Pointer) {
   TrackedBlock &Tracked = Tracker::of(*Region.Device).track(*Storage);
   if (IsRepeating) {
-    if (std::ranges::find(Touched, Storage) == Touched.end())
+    if (!Tracked.IsOnLoan)
       end(Ending::Skipped, "it went another way the second time");
   } else if (!Tracked.IsOnLoan) {
     ReadingHost = true;
