@@ -55,14 +55,26 @@ std::optional<MemoryOperand> decodeOperand(InstructionBytes Code) {
   };
   // Each name that ends another comes after it.
   static constexpr std::pair<const char *, uint64_t> Sizes[] = {
-      {"zmmword ptr", 64}, {"ymmword ptr", 32}, {"xmmword ptr", 16},
-      {"tbyte ptr", 10},   {"qword ptr", 8},    {"dword ptr", 4},
-      {"word ptr", 2},     {"byte ptr", 1}};
+      {"zmmword ptr", 64},
+      {"ymmword ptr", 32},
+      {"xmmword ptr", 16},
+      {"tbyte ptr", 10},
+      {"qword ptr", 8},
+      {"dword ptr", 4},
+      {"word ptr", 2},
+      {"byte ptr", 1},
+      // These use the stack, and name no operand there.
+      {"push", 8},
+      {"pop", 8},
+      {"call", 8},
+      {"ret", 8},
+      {"leave", 8}};
   for (auto [Name, Size] : Sizes)
     if (HasAny({Name}))
-      return MemoryOperand{Size, !HasAny({"{k", "maskmov", "gather"}),
-                           !HasAny({"mov", "extr", "st", "set", "cvt",
-                                    "compress", "scatter", "pop"})};
+      return MemoryOperand{
+          Size, !HasAny({"{k", "maskmov", "gather"}),
+          !HasAny({"mov", "extr", "st", "set", "cvt", "compress", "scatter",
+                   "pop", "push", "call"})};
   return std::nullopt;
 }
 
