@@ -2,6 +2,7 @@
 #include "lib/gpu/Survey.h"
 #include "runtime/api/Devices.h"
 #include "runtime/api/Settings.h"
+#include "runtime/base/RuntimeScope.h"
 #include "runtime/device/Context.h"
 
 using namespace acctwin::runtime;
@@ -13,6 +14,7 @@ int acc_get_num_devices(acc_device_t Type) {
 }
 
 void acc_set_device_type(acc_device_t Type) {
+  RuntimeScope Inside;
   requireOutsideRegion(__func__);
   selectDevice(Type, std::nullopt, __func__);
 }
@@ -20,6 +22,7 @@ void acc_set_device_type(acc_device_t Type) {
 acc_device_t acc_get_device_type() { return apparentDeviceType(); }
 
 void acc_set_device_num(int Number, acc_device_t Type) {
+  RuntimeScope Inside;
   requireOutsideRegion(__func__);
   selectDevice(Type, Number, __func__);
 }
@@ -78,21 +81,25 @@ const char *acc_get_property_string(int Number, acc_device_t Type,
 }
 
 void acc_init(acc_device_t Type) {
+  RuntimeScope Inside;
   requireOutsideRegion(__func__);
   initDevice(Type, std::nullopt, __func__);
 }
 
 void acc_init_device(int Number, acc_device_t Type) {
+  RuntimeScope Inside;
   requireOutsideRegion(__func__);
   initDevice(Type, Number, __func__);
 }
 
 void acc_shutdown(acc_device_t Type) {
+  RuntimeScope Inside;
   requireOutsideRegion(__func__);
   shutDownDevice(Type, std::nullopt, __func__);
 }
 
 void acc_shutdown_device(int Number, acc_device_t Type) {
+  RuntimeScope Inside;
   requireOutsideRegion(__func__);
   shutDownDevice(Type, Number, __func__);
 }

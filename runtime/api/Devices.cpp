@@ -2,13 +2,16 @@
 #include "runtime/api/Devices.h"
 #include "lib/session/Session.h"
 #include "runtime/api/Settings.h"
+#include "runtime/base/RuntimeScope.h"
 #include "runtime/data/DataActions.h"
 #include "runtime/device/Context.h"
+#include "runtime/device/Gangs.h"
 #include "runtime/gpu/GpuDevice.h"
 #include "runtime/track/Tracker.h"
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <pthread.h>
 
 namespace acctwin::runtime {
 namespace {
@@ -63,15 +66,51 @@ private:
 };
 
 void finishQueuesAtExit() {
-  if (!Context::Current)
+  if (!RuntimeScope::isOpen())
     Registry::get().forEachOpen(
         [](Environment &Device) { Device.Activity.wait(); });
+}
+
+/// A child gets the devices between two directives, with all queued work done.
+/// A fork from within a region cannot wait for that.
+void prepareFork() {
+  if (RuntimeScope::isOpen())
+    return;
+  Registry::get().Mutex.lock();
+  Registry::get().forEachOpen([](Environment &Device) {
+    Device.Mutex.lock();
+    Device.Activity.wait();
+  });
+}
+
+void resumeParent() {
+  if (RuntimeScope::isOpen())
+    return;
+  Registry::get().forEachOpen(
+      [](Environment &Device) { Device.Mutex.unlock(); });
+  Registry::get().Mutex.unlock();
+}
+
+void resumeChild() {
+  Registry::get().forEachOpen(
+      [](Environment &Device) { Device.Activity.resumeChild(); });
+  resumeParent();
+}
+
+void joinProcess() {
+  // Handlers that are set later prepare earlier. Ours must wait for kernels
+  // before those of the session and of libomp take locks that kernels need.
+  startSession();
+  startOpenMp();
+  pthread_atfork(prepareFork, resumeParent, resumeChild);
 }
 
 Environment &Registry::open(acc_device_t Type, int Number) {
   std::atomic<Environment *> &Slot = slot(Type, Number);
   if (Environment *Device = Slot)
     return *Device;
+  static std::once_flag Once;
+  std::call_once(Once, joinProcess);
   std::scoped_lock Lock(Mutex);
   if (!Slot) {
     const std::vector<Gpu> &Gpus = gpusOf(Type).Usable;
@@ -151,6 +190,12 @@ void dropDynamicData(Environment &Device) {
 } // namespace
 
 Environment *currentDevice() {
+  if (RuntimeScope::isInterrupted()) {
+    warn(
+        "a signal's handler interrupted a directive that had not ended after a "
+        "second, so the handler's own directives act on the host");
+    return nullptr;
+  }
   if (Chosen.Type == acc_device_host)
     return nullptr;
   return &deviceOf(Chosen.Type, currentDeviceNumber(Chosen.Type));

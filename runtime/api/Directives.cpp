@@ -238,6 +238,7 @@ using namespace acctwin::runtime;
 
 void __acctwin_begin(abi::Site *Site, uint64_t *Operands) {
   RuntimeEntry Entered;
+  RuntimeScope::assumeOutOfHandler();
   const Directive &What = directiveOf(*Site);
   if (Context::Current)
     requireOutsideRegion(caller(What));

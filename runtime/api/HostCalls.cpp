@@ -11,9 +11,10 @@
 namespace acctwin::runtime {
 
 /// Runs \p Check, unless a kernel has called a function that has only a host
-/// version, or a signal handler has interrupted the runtime.
+/// version, or the caller is a signal's handler, which may have interrupted
+/// malloc() or the runtime.
 static void onHost(auto Check) {
-  if (Context::Current || InsideRuntime::now())
+  if (Context::Current || InsideRuntime::now() || RuntimeScope::isInHandler())
     return;
   RuntimeEntry Entered;
   int Errno = errno;

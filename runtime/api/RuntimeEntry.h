@@ -1,6 +1,7 @@
 // What host code does first on any way into the runtime.
 #pragma once
 
+#include "runtime/base/RuntimeScope.h"
 #include "runtime/rehearsal/Rehearsal.h"
 #include "runtime/site/Step.h"
 
@@ -14,6 +15,7 @@ public:
   }
 
 private:
+  RuntimeScope Scope; ///< Ends last, as it then runs the handlers that waited.
   InsideRuntime Inside;
 };
 

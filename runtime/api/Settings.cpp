@@ -83,6 +83,28 @@ static uint64_t readMemory(const char *Name, uint64_t Default) {
   return *Value << Shift;
 }
 
+/// libomp aborts on a value that it does not understand, even an empty one.
+static void tidyThreadCounts() {
+  constexpr const char *Name = "OMP_NUM_THREADS";
+  constexpr uint64_t MostThreads = 32768;
+  std::string Text = readVariable(Name), Tidy;
+  for (size_t Begin = 0; !Text.empty() && Begin <= Text.size();) {
+    size_t End = std::min(Text.find(',', Begin), Text.size());
+    std::string Item = normalize(Text.substr(Begin, End - Begin));
+    if (uint64_t Count = parseNumber(Item).value_or(0);
+        Count < 1 || Count > MostThreads)
+      failTool(fmt::format("{} is '{}', but must be a number from 1 to {}, or "
+                           "a list of such numbers",
+                           Name, Text, MostThreads));
+    Tidy += (Begin ? "," : "") + Item;
+    Begin = End + 1;
+  }
+  if (const char *Given = std::getenv(Name); Given && Tidy.empty())
+    unsetenv(Name);
+  else if (Given && Tidy != Given)
+    setenv(Name, Tidy.c_str(), /*replace=*/1);
+}
+
 int countDevices(acc_device_t Type, const Settings &Chosen) {
   if (Type != acc_device_cpu && Type != acc_device_nvidia &&
       Type != acc_device_radeon)
@@ -128,6 +150,7 @@ static acc_device_t readType() {
 
 static Settings readSettings() {
   constexpr uint64_t DefaultScratch = 256 << 20;
+  tidyThreadCounts();
   Settings Result;
   Result.Type = readType();
   Result.CpuDevices =

@@ -1,6 +1,7 @@
 // Enters a kernel or twin on this thread.
 #include "runtime/device/Context.h"
 #include "lib/session/Session.h"
+#include "runtime/base/RuntimeScope.h"
 #include "runtime/device/RunningRegion.h"
 #include "runtime/device/Signals.h"
 
@@ -48,7 +49,7 @@ bool Context::isNearStack(Address Pointer) const {
 }
 
 void requireOutsideRegion(std::string_view What) {
-  if (!Context::Current)
+  if (!Context::Current || RuntimeScope::isInterrupted())
     return;
   Place Region = Context::Current->Call.Owner->place();
   failTool(fmt::format("{} was reached inside the compute region at {}:{}; "

@@ -1,5 +1,7 @@
 // Shares gangs among libomp's threads.
 #include "runtime/device/Gangs.h"
+#include "runtime/base/OwnThreads.h"
+#include "runtime/base/RuntimeScope.h"
 #include "runtime/device/Partials.h"
 
 #include <algorithm>
@@ -21,7 +23,6 @@ using Clock = std::chrono::steady_clock;
 constexpr uint64_t MostBatches = 64;
 /// Less work than this is not worth waking other threads for.
 constexpr std::chrono::microseconds TinyWork(30);
-constexpr size_t ThreadStackSize = size_t(64) << 20;
 
 /// Whether the kernel's last run was worth threads. Kernels may share an entry.
 std::atomic<bool> &wasLarge(abi::RegionFunction Kernel) {
@@ -29,16 +30,33 @@ std::atomic<bool> &wasLarge(abi::RegionFunction Kernel) {
   return Table[reinterpret_cast<Address>(Kernel) / 16 % Table.size()];
 }
 
-void widenThreadStacks() {
-  static std::once_flag Once;
-  std::call_once(Once, [] {
-    if (!std::getenv("OMP_STACKSIZE") && !std::getenv("KMP_STACKSIZE"))
-      kmp_set_stacksize_s(ThreadStackSize);
-  });
+/// Lives while a thread of a team does our work.
+struct TeamMember {
+  TeamMember() {
+    if (omp_get_thread_num() > 0)
+      markThreadAsOwn();
+  }
+  RuntimeScope Inside;
+};
+
+void startTeam(int Count) {
+#pragma omp parallel num_threads(Count)
+  {
+    TeamMember Member;
+  }
 }
 
+/// Each host thread or queue gets a team of its own from libomp.
 int threadCount() {
-  return std::min<int>(omp_get_max_threads(), MostBatches / 2);
+  thread_local int Tried = 1;
+  startOpenMp();
+  int Count = std::min<int>(omp_get_max_threads(), MostBatches / 2);
+  if (Count > Tried && !omp_in_parallel()) {
+    requireRoomForThreads(Count - Tried, kmp_get_stacksize_s());
+    withoutProgramSignals(startTeam, Count);
+    Tried = Count;
+  }
+  return Count;
 }
 
 class Schedule {
@@ -92,12 +110,12 @@ uint64_t Schedule::runWhileTiny() {
 
 /// Runs the first \p Remaining batches. Returns whether that was worth it.
 bool Schedule::runOnThreads(uint64_t Remaining) {
-  widenThreadStacks();
   uint64_t Middle = std::min(Batches / 2, Remaining);
   int Threads = std::min(threadCount(), static_cast<int>(Batches + 1) / 2);
   std::atomic<Clock::rep> Work = 0;
 #pragma omp parallel num_threads(Threads)
   {
+    TeamMember Member;
     Context Thread(Call, Running);
     auto RunShare = [&](Range Half) {
       Clock::time_point Start = Clock::now();
@@ -116,12 +134,12 @@ bool Schedule::runOnThreads(uint64_t Remaining) {
 /// As runOnThreads(), for all batches. This thread does Call.Meanwhile first,
 /// so threads take batches as they come, and no barrier waits for it.
 bool Schedule::runBesideOtherWork() {
-  widenThreadStacks();
   uint64_t UpperHalf = Batches - Batches / 2;
   std::atomic<uint64_t> Taken = 0, Done = 0;
   std::atomic<Clock::rep> Work = 0;
 #pragma omp parallel num_threads(threadCount())
   {
+    TeamMember Member;
     if (omp_get_thread_num() == 0)
       (*Call.Meanwhile)();
     Context Thread(Call, Running);
@@ -151,15 +169,25 @@ void Schedule::run() {
 
 } // namespace
 
+void startOpenMp() {
+  static std::once_flag Once;
+  std::call_once(Once, [] {
+    bool IsChosen =
+        std::getenv("OMP_STACKSIZE") || std::getenv("KMP_STACKSIZE");
+    kmp_set_stacksize_s(IsChosen ? kmp_get_stacksize_s() : ThreadStackSize);
+  });
+}
+
 bool wasWorthThreads(abi::RegionFunction Kernel) {
   return wasLarge(Kernel).load(std::memory_order_relaxed);
 }
 
 void runShares(size_t Count, const std::function<void(size_t)> &Work) {
-  widenThreadStacks();
 #pragma omp parallel for num_threads(threadCount())
-  for (size_t Share = 0; Share < Count; ++Share)
+  for (size_t Share = 0; Share < Count; ++Share) {
+    TeamMember Member;
     Work(Share);
+  }
 }
 
 void runGangs(const KernelCall &Call, Side Running) {

@@ -5,6 +5,9 @@
 
 namespace acctwin::runtime {
 
+/// Has libomp read its settings and set its fork handlers. It starts no thread.
+void startOpenMp();
+
 /// Calls the kernel once for each of Call.Gangs, then folds their reductions in
 /// gang order.
 ///

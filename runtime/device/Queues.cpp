@@ -1,32 +1,22 @@
 // The threads behind activity queues.
 #include "runtime/device/Queues.h"
-#include "lib/session/Session.h"
+#include "runtime/base/OwnThreads.h"
+#include "runtime/base/RuntimeScope.h"
 
 #include <algorithm>
-#include <cstring>
-#include <pthread.h>
+#include <memory>
 
 namespace acctwin::runtime {
 
 constexpr size_t MostWaitingTasks = 4096;
-constexpr size_t WorkerStackSize = size_t(64) << 20;
 
 void Queue::start() {
-  pthread_attr_t Attributes;
-  pthread_attr_init(&Attributes);
-  pthread_attr_setstacksize(&Attributes, WorkerStackSize);
-  pthread_attr_setdetachstate(&Attributes, PTHREAD_CREATE_DETACHED);
-  pthread_t Thread;
-  int Failure = pthread_create(
-      &Thread, &Attributes,
-      [](void *Self) -> void * { static_cast<Queue *>(Self)->serve(); }, this);
-  pthread_attr_destroy(&Attributes);
-  if (Failure)
-    failTool(std::string("cannot start a thread for an async queue: ") +
-             std::strerror(Failure));
+  startOwnThread([](void *Self) { static_cast<Queue *>(Self)->serve(); }, this,
+                 "an async queue");
 }
 
 void Queue::serve() {
+  RuntimeScope Inside;
   std::unique_lock Lock(Mutex);
   for (;;) {
     Arrival.wait(Lock, [&] { return !Tasks.empty(); });
@@ -75,6 +65,12 @@ void Queue::waitLaterFor(Queue &Other) {
 }
 
 void Queues::wait() { std::ranges::for_each(All, &Queue::wait); }
+
+void Queues::resumeChild() {
+  // The old ones cannot be destroyed, as their threads seem to wait on them.
+  for (Queue &Each : All)
+    std::construct_at(&Each);
+}
 
 bool Queues::areIdle() { return std::ranges::all_of(All, &Queue::isIdle); }
 

@@ -50,6 +50,8 @@ public:
   std::span<Queue> all() { return All; }
   void wait();
   bool areIdle();
+  /// Forgets the threads, which a forked child lacks.
+  void resumeChild();
 
 private:
   std::array<Queue, 13> All;

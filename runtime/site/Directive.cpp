@@ -46,8 +46,7 @@ static const ElementType *elementType(const Json &Object, const Clause &Of) {
   std::string Problem;
   if (const ElementType *Type = internElementType(Given->dump(), &Problem))
     return Type->size() ? Type : Bytes;
-  warn("'" + Of.Name + "' is treated as plain bytes: " + Problem);
-  return Bytes;
+  failTool("cannot handle the type of '" + Of.Name + "': " + Problem);
 }
 
 static void parseUse(const Json &Object, Clause &Result) {

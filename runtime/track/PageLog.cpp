@@ -1,6 +1,7 @@
 // See "Write Protect Notifications" and "Pagemap Scan IOCTL" in the kernel's
 // Documentation/admin-guide/mm.
 #include "runtime/track/PageLog.h"
+#include "lib/base/Descriptor.h"
 
 #include <array>
 #include <fcntl.h>
@@ -35,27 +36,25 @@ constexpr unsigned long PagemapScan = _IOWR('f', 16, ScanRequest);
 constexpr size_t MostLogs = 4096;
 
 struct Kernel {
-  int Faults = static_cast<int>(
-      syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY));
-  int Pagemap = ::open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
-  std::mutex Mutex;
+  Descriptor Faults{static_cast<int>(
+      syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY))};
+  Descriptor Pagemap{::open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)};
+  std::mutex Mutex;                      ///< Guards all members.
   std::map<Address, Address> BeginByEnd; ///< Of every log.
 
   Kernel() {
     uffdio_api Wanted{UFFD_API, ProtectsUnpopulated | ProtectsAsync};
-    if (ioctl(Faults, UFFDIO_API, &Wanted) || Pagemap < 0)
+    if (ioctl(Faults.get(), UFFDIO_API, &Wanted) || !Pagemap.isOpen())
       giveUp();
     // In a child, both descriptors would still stand for the parent's memory.
-    pthread_atfork([] { get().Mutex.lock(); }, [] { get().Mutex.unlock(); },
-                   [] {
-                     get().giveUp();
-                     get().Mutex.unlock();
-                   });
+    pthread_atfork(nullptr, nullptr, [] {
+      get().giveUp();
+      std::construct_at(&get().Mutex);
+    });
   }
   void giveUp() {
-    close(Faults);
-    close(Pagemap);
-    Faults = Pagemap = -1;
+    Faults.close();
+    Pagemap.close();
   }
   static Kernel &get() {
     static auto &Only = *new Kernel;
@@ -75,7 +74,7 @@ Runs findPages(Range Within, uint64_t With, uint64_t Without) {
                         .Inverted = Without,
                         .Required = With | Without,
                         .Returned = With};
-    int Count = ioctl(Kernel::get().Pagemap, PagemapScan, &Request);
+    int Count = ioctl(Kernel::get().Pagemap.get(), PagemapScan, &Request);
     for (int Index = 0; Index < Count; ++Index)
       Result.append(Found[Index].Pages);
     if (Count < static_cast<int>(Found.size()))
@@ -108,7 +107,7 @@ std::unique_ptr<PageLog> PageLog::open(Range Host) {
   Kernel &System = Kernel::get();
   std::scoped_lock Lock(System.Mutex);
   auto Next = System.BeginByEnd.upper_bound(Pages.Begin);
-  if (System.Faults < 0 || Pages.empty() ||
+  if (!System.Faults.isOpen() || Pages.empty() ||
       System.BeginByEnd.size() == MostLogs ||
       (Next != System.BeginByEnd.end() && Next->second < Pages.End) ||
       isOnMainStack(Pages))
@@ -117,7 +116,7 @@ std::unique_ptr<PageLog> PageLog::open(Range Host) {
   if (!findPages(Pages, Present, InFile).contains(Pages))
     return nullptr;
   uffdio_register Request{{Pages.Begin, Pages.size()}, UFFDIO_REGISTER_MODE_WP};
-  if (ioctl(System.Faults, UFFDIO_REGISTER, &Request))
+  if (ioctl(System.Faults.get(), UFFDIO_REGISTER, &Request))
     return nullptr;
   System.BeginByEnd[Pages.End] = Pages.Begin;
   return std::unique_ptr<PageLog>(new PageLog(Pages));
@@ -127,20 +126,22 @@ PageLog::~PageLog() {
   Kernel &System = Kernel::get();
   std::scoped_lock Lock(System.Mutex);
   uffdio_range Request{Pages.Begin, Pages.size()};
-  ioctl(System.Faults, UFFDIO_UNREGISTER, &Request);
+  ioctl(System.Faults.get(), UFFDIO_UNREGISTER, &Request);
   System.BeginByEnd.erase(Pages.End);
 }
 
 bool PageLog::restart() {
+  std::scoped_lock Lock(Kernel::get().Mutex);
   uffdio_writeprotect Request{{Pages.Begin, Pages.size()},
                               UFFDIO_WRITEPROTECT_MODE_WP};
   // Pinning a page counts as a write, but a network card may go on writing one
   // that was pinned before.
-  return !ioctl(Kernel::get().Faults, UFFDIO_WRITEPROTECT, &Request) &&
+  return !ioctl(Kernel::get().Faults.get(), UFFDIO_WRITEPROTECT, &Request) &&
          statusOf("VmPin:") == 0;
 }
 
 Runs PageLog::unwritten() const {
+  std::scoped_lock Lock(Kernel::get().Mutex);
   return findPages(Pages, Logged | Present, Written);
 }
 

@@ -1,0 +1,19 @@
+// A struct of over a million fields is compared by type, and so with a tolerance.
+// One past the limit is refused.
+// RUN: %acctwin-cc -O1 -DN=600000 -fauto-compare -fdevice-fma %s -o %t
+// RUN: env ACCTWIN_COMPARE=summary %t 2>&1 | FileCheck %s
+// CHECK: values: 1200000 compared, {{[1-9][0-9]*}} tolerated, 0 failed
+// RUN: %acctwin-cc -O1 -DN=9000000 -fauto-compare %s -o %t
+// RUN: %status 2 %t 2>&1 | FileCheck %s --check-prefix=LIMIT
+// LIMIT: error: cannot handle the type of 's': a struct may hold at most 16777216 fields
+struct {
+  struct { double x; float y; } q[N];
+} s;
+
+int main(void) {
+  for (int i = 0; i < 1000; i++)
+    s.q[i].x = 0.1 * i;
+#pragma acc parallel loop copy(s)
+  for (int i = 0; i < 1000; i++)
+    s.q[i].x = s.q[i].x * 1.1 + 0.3;
+}
