@@ -7,6 +7,9 @@ find_package(Threads REQUIRED)
 find_path(ACCTWIN_XXHASH_INCLUDE xxhash.h REQUIRED)
 find_path(ACCTWIN_ZSTD_INCLUDE zstd.h REQUIRED)
 find_library(ACCTWIN_ZSTD zstd REQUIRED)
+# Only a run with findings needs it, so it need not be here yet.
+set(ACCTWIN_SYMBOLIZER /usr/lib/llvm-22/bin/llvm-symbolizer CACHE FILEPATH
+  "The llvm-symbolizer that programs run to name a finding's callers")
 
 add_library(acctwin-lib-settings INTERFACE)
 target_include_directories(acctwin-lib-settings SYSTEM INTERFACE
@@ -25,8 +28,12 @@ add_layer(lib/types USES lib/base)
 add_layer(lib/compare USES lib/types)
 add_layer(lib/golden USES lib/types)
 add_layer(lib/options USES lib/compare)
-add_layer(lib/report USES lib/golden lib/options)
+add_layer(lib/source USES lib/base)
+add_layer(lib/cure USES lib/source lib/golden)
+add_layer(lib/report USES lib/cure lib/options)
 add_layer(lib/session USES lib/report)
+set_source_files_properties(report/CallStack.cpp PROPERTIES
+  COMPILE_DEFINITIONS ACCTWIN_SYMBOLIZER="${ACCTWIN_SYMBOLIZER}")
 bundle_layers(acctwin-core acctwin-lib-settings)
 
 add_library(acctwin-compare SHARED)

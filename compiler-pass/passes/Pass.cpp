@@ -204,6 +204,8 @@ void Translator::run() {
   for (Marked &Each : Functions)
     lowerDirectives(*Each.Code, Side::Host);
   Checks.insert();
+  if (Chosen.hasTwins())
+    Places.announceFiles();
   removeMarkerDeclarations(Unit);
 }
 

@@ -3,10 +3,13 @@
 // Lines are kept in the program, as its source may have changed or be on
 // another machine by the time that it runs.
 #include "compiler-pass/passes/Statements.h"
+#include "compiler-pass/passes/RuntimeCalls.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 namespace acctwin::pass {
 
@@ -67,6 +70,26 @@ Constant *Statements::of(const Instruction &Access, uint32_t Flags) {
 
 Constant *Statements::of(const Directive &Marked, uint32_t Flags) {
   return make(Marked.text(key::File), Marked.number(key::Line), Flags);
+}
+
+void Statements::announceFiles() {
+  // Before any of the program's own constructors can have a finding.
+  constexpr int Priority = 101;
+  IRBuilder<> Build(Unit.getContext());
+  Function *Start =
+      Function::Create(FunctionType::get(Build.getVoidTy(), false),
+                       GlobalValue::InternalLinkage, "acctwin.sources", Unit);
+  Build.SetInsertPoint(BasicBlock::Create(Unit.getContext(), "", Start));
+  for (const auto &[Name, Known] : Sources) {
+    SmallString<128> Path = Name;
+    if (!Known.Buffer || sys::fs::make_absolute(Path))
+      continue;
+    callRuntime(Build, "source", Build.getVoidTy(),
+                {text(Name), text(Path),
+                 Build.getInt64(xxh3_64bits(Known.Buffer->getBuffer()))});
+  }
+  Build.CreateRetVoid();
+  appendToGlobalCtors(Unit, Start, Priority);
 }
 
 } // namespace acctwin::pass

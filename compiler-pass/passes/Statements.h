@@ -18,6 +18,9 @@ public:
   /// Valid UTF-8, on one line; empty if the file cannot be read.
   std::string lineText(StringRef File, unsigned Line);
 
+  /// Tells the runtime of each file whose lines were asked for. Call it last.
+  void announceFiles();
+
 private:
   struct Source {
     std::unique_ptr<MemoryBuffer> Buffer;

@@ -44,6 +44,36 @@ struct Note {
   std::string Text;
 };
 
+/// What the runtime knows of a finding's cure. lib/cure weighs it against the
+/// source, and may make an edit of it.
+struct Remedy {
+  enum class Kind : uint8_t {
+    None,
+    Unshare,    ///< Use and Other race in the loop at Directive.
+    KeepResult, ///< The region's own copy has a result.
+    SetOwnCopy, ///< The region's own copy starts with no value.
+    CopyIn,     ///< The clause at Directive gave the device no values.
+    CopyBack,  ///< The mapping made at Directive ended, at Other, with results.
+    Send,      ///< The device lacks what the host wrote.
+    SendFirst, ///< Likewise, and the copy back at Other overwrote that.
+    Fetch,     ///< The host lacks what the device wrote.
+    SendLess,  ///< The send at Other overwrote results.
+    Wait,      ///< The work at Other is not waited for.
+    WaitAtEnd, ///< Likewise, by the end of the finding's construct.
+    Widen,     ///< The section at Directive is too short.
+    Attach,    ///< The variable is a pointer whose target is present.
+  };
+
+  Kind What = Kind::None;
+  Place Use;              ///< The statement that met the fault.
+  Place Directive;        ///< For data, the one that mapped it.
+  std::string MappedName; ///< What that directive calls the data.
+  Place Other;
+  /// Each side has values that the other lacks, so moving the whole would lose
+  /// some.
+  bool IsMixed = false;
+};
+
 /// Printed as "FILE:LINE: error: TEXT (launch N) [KIND]". Findings with the
 /// same file, line, kind, level and variable are one finding that recurs.
 struct Finding {
@@ -58,6 +88,9 @@ struct Finding {
   std::string Source; ///< The text of the line; the reporter fills it in.
   /// Of a mismatch: some value is wrong from its first two digits, or is NaN.
   bool IsGross = false;
+  /// It is against a golden file, where one difference soon leads to hundreds.
+  bool IsGolden = false;
+  Remedy Cure;
 };
 
 } // namespace acctwin

@@ -130,6 +130,15 @@ void parseUnlimited(const Item &, std::optional<uint64_t> &Field) {
   Field = Options::Unlimited;
 }
 
+void parseOrdinal(const Item &Given, uint64_t &Field) {
+  if (!Given.Value)
+    Field = 1;
+  else if (lowerCase(*Given.Value) == "all")
+    Field = Options::Unlimited;
+  else if (!(Field = toNumber<uint64_t>(*Given.Value).value_or(0)))
+    Given.reject("expected a whole number from 1 up, or all");
+}
+
 void parseLevel(const Item &Given, int &Field) {
   Field = Given.Value ? wholeNumber(Given, 1, 19) : 3;
 }

@@ -1,31 +1,11 @@
 // Answers questions from the parsed options.
 #include "lib/options/Options.h"
+#include "lib/options/Glob.h"
 
 #include <algorithm>
-#include <fnmatch.h>
 
 namespace acctwin {
 namespace {
-
-/// A name such as `a[i]` also matches itself, though it reads as a glob.
-bool matches(const std::string &Glob, const std::string &Text) {
-  return Glob == Text || fnmatch(Glob.c_str(), Text.c_str(), 0) == 0;
-}
-
-bool matchesPlace(const std::string &Glob, const Place &Where) {
-  if (matches(Glob, std::string(Where.Function)))
-    return true;
-  // The user need not know which folders the compiler was given.
-  std::string Line = ":" + std::to_string(Where.Line);
-  for (std::string File(Where.File);;) {
-    if (matches(Glob, File) || matches(Glob, File + Line))
-      return true;
-    size_t Slash = File.find('/');
-    if (Slash == std::string::npos)
-      return false;
-    File.erase(0, Slash + 1);
-  }
-}
 
 void apply(const ToleranceRule &Rule, std::optional<Tolerance> &Limit) {
   if (!Limit)
@@ -79,8 +59,8 @@ std::optional<Tolerance> Options::toleranceFor(std::string_view Name,
   // Rules that name the variable come second, wherever they were written.
   for (const ToleranceRule &Rule : Tolerances)
     if (!Rule.Pattern.empty() &&
-        (matches(Rule.Pattern, std::string(Name)) ||
-         matches(Rule.Pattern, std::string(Name).append(Suffix))))
+        (matchesGlob(Rule.Pattern, std::string(Name)) ||
+         matchesGlob(Rule.Pattern, std::string(Name).append(Suffix))))
       apply(Rule, Limit);
   return Limit;
 }

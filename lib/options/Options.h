@@ -27,7 +27,7 @@ struct LaunchRange {
 };
 
 struct Options {
-  /// ReportLimit under `reportall`.
+  /// ReportLimit under `reportall`, and BreakAt under `break=all`.
   static constexpr uint64_t Unlimited = std::numeric_limits<uint64_t>::max();
 
 #define ACCTWIN_OPTION(Type, Field, Default, ...) Type Field = Default;

@@ -2,6 +2,7 @@
 #include "lib/report/JsonFormat.h"
 #include "lib/report/DifferenceMap.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
@@ -51,6 +52,20 @@ Json describe(const DifferenceMap &Map) {
           {"failed", Map.Failed}};
 }
 
+Json describe(const Fix &Cure) {
+  Json Edits = Json::array();
+  for (const Edit &Each : Cure.Edits)
+    Edits.push_back({{"path", Each.File.Path},
+                     {"digest", fmt::format("{:016x}", Each.File.Digest)},
+                     {"offset", Each.Offset},
+                     {"length", Each.Length},
+                     {"begin", {Each.Begin.Line, Each.Begin.Column}},
+                     {"end", {Each.End.Line, Each.End.Column}},
+                     {"text", Each.Text}});
+  return {
+      {"message", Cure.Text}, {"outdated", Cure.IsOutdated}, {"edits", Edits}};
+}
+
 Json describe(Json Record, const Finding &Found, const Evidence *Values,
               std::span<const ValueLine> Lines) {
   Record["severity"] = nameOf(Found.Level);
@@ -87,11 +102,24 @@ std::string run(const Rank &Own) {
 }
 
 std::string finding(const Finding &Found, const Evidence *Values,
-                    std::span<const ValueLine> Lines,
-                    std::span<const std::string> NoteSources, const Rank &Own) {
+                    std::span<const ValueLine> Lines, const Background &Known,
+                    const Rank &Own) {
   Json Record = describe(record("finding", Own), Found, Values, Lines);
-  for (size_t Index = 0; Index < NoteSources.size(); ++Index)
-    Record["notes"][Index]["source"] = NoteSources[Index];
+  if (!Known.Path.empty())
+    Record["path"] = Known.Path;
+  for (size_t Index = 0; Index < Known.Notes.size(); ++Index) {
+    Record["notes"][Index]["source"] = Known.Notes[Index].Source;
+    if (!Known.Notes[Index].Path.empty())
+      Record["notes"][Index]["path"] = Known.Notes[Index].Path;
+  }
+  Json &Stack = Record["stack"] = Json::array();
+  for (const StackFrame &Each : Known.Stack)
+    Stack.push_back({{"function", Each.Function},
+                     {"file", Each.File},
+                     {"line", Each.Line}});
+  Record["fix"] = describe(Known.Cure);
+  if (Found.IsGolden)
+    Record["golden"] = true;
   if (Values && Values->Map)
     Record["map"] = describe(*Values->Map);
   return line(Record);
@@ -141,6 +169,11 @@ std::string summary(const Summary &Totals, int ExitStatus, const Rank &Own) {
   Record["values_tolerated"] = Totals.Values.Tolerated;
   Record["values_failed"] = Totals.Values.Failed;
   Record["details"] = Totals.Lines;
+  Record["suppressed"] = Totals.Suppressed;
+  Json &Lines = Record["suppressions"] = Json::array();
+  for (const SuppressionUse &Use : Totals.Suppressions)
+    Lines.push_back(
+        {{"place", Use.Where}, {"text", Use.Text}, {"times", Use.Times}});
   Json &Occurrences = Record["occurrences"] = Json::array();
   for (const FindingTally &Tally : Totals.Findings)
     Occurrences.push_back({{"severity", nameOf(Tally.Level)},

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/base/Rank.h"
+#include "lib/report/Background.h"
 #include "lib/report/ErrorHistory.h"
 #include "lib/report/Evidence.h"
 #include "lib/report/Summary.h"
@@ -13,10 +14,9 @@ namespace acctwin::jsonl {
 std::string run(const Rank &Own);
 
 /// A finding at first sight. \p Values may be null if \p Lines is empty.
-/// \p NoteSources has the text of each note's line.
 std::string finding(const Finding &Found, const Evidence *Values,
-                    std::span<const ValueLine> Lines,
-                    std::span<const std::string> NoteSources, const Rank &Own);
+                    std::span<const ValueLine> Lines, const Background &Known,
+                    const Rank &Own);
 
 /// More values of a finding that has been written.
 std::string recurrence(const Finding &Found, const Evidence &Values,

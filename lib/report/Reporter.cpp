@@ -29,7 +29,7 @@ Reporter::Reporter(Options Given, Output TextOutput, Output JsonOutput,
                    Rank OwnRank, std::function<void()> Stop)
     : Chosen(std::move(Given)), Own(std::move(OwnRank)), Stop(std::move(Stop)),
       ValuesToSkip(Chosen.Skip), Text(std::move(TextOutput)),
-      Json(std::move(JsonOutput)) {
+      Json(std::move(JsonOutput)), Accepted(Chosen.SuppressionsPath) {
   if (Json.isOpen())
     Json.write(jsonl::run(Own));
 }
@@ -58,6 +58,11 @@ void Reporter::setSummaryLine(std::string_view Label, std::string_view Line) {
 void Reporter::rememberSource(const Place &Where, std::string_view Line) {
   std::lock_guard Guard(Lock);
   Sources[{std::string(Where.File), Where.Line}] = Line;
+}
+
+void Reporter::rememberFile(std::string_view Name, BuiltFile File) {
+  std::lock_guard Guard(Lock);
+  Files.add(Name, std::move(File));
 }
 
 void Reporter::countRegionChecked(const Place &Where, uint64_t Launch) {
@@ -117,11 +122,77 @@ bool Reporter::skipsValue() {
 }
 
 void Reporter::report(const Finding &Found, const Evidence *Values) {
-  if (record(Found, Values) && Stop)
+  if (!suppress(Found) && record(Found, Values) && Stop)
     Stop();
 }
 
-void Reporter::reportLast(const Finding &Found) { record(Found, nullptr); }
+void Reporter::reportLast(const Finding &Found) {
+  Finding Last = Found;
+  if (isSuppressed(Found))
+    Last.Notes.push_back({Found.Where, "a suppression matches, but the run "
+                                       "cannot go on after this finding"});
+  record(Last, nullptr);
+}
+
+bool Reporter::isSuppressed(const Finding &Found) {
+  if (Chosen.SuppressionsPath.empty())
+    return false;
+  std::lock_guard Guard(Lock);
+  return Accepted.match(Found);
+}
+
+bool Reporter::suppress(const Finding &Found) {
+  if (Chosen.SuppressionsPath.empty())
+    return false;
+  std::lock_guard Guard(Lock);
+  bool IsMatched = Accepted.suppress(Found);
+  if (const std::string &Problem = Accepted.callers().problem();
+      !Problem.empty())
+    warn("suppressions cannot match callers: " + Problem);
+  if (IsMatched)
+    Suppressed.emplace(Found.Where.File, Found.Where.Line, Found.Kind,
+                       Found.Level, Found.Variable);
+  return IsMatched;
+}
+
+Background Reporter::backgroundOf(const Finding &Found) {
+  Background Known;
+  // Hundreds of golden findings would each start the symbolizer.
+  if (!Found.IsGolden && CallStack::leavesOutOurs())
+    Known.Stack = Accepted.callers().frames();
+  if (!Json.isOpen())
+    return Known;
+  auto Finder = [&](const Place &Where) {
+    return Files.find(Where, sourceAt(Where));
+  };
+  auto PathOf = [&](const Place &Where) {
+    const BuiltFile *File = Finder(Where);
+    return File ? File->Path : "";
+  };
+  Known.Path = PathOf(Found.Where);
+  for (const Note &Remark : Found.Notes)
+    Known.Notes.push_back({sourceAt(Remark.Where), PathOf(Remark.Where)});
+  Known.Cure = planFix(Found, Finder);
+  return Known;
+}
+
+void Reporter::printFirst(const Finding &Found, const Evidence *Values,
+                          std::span<const ValueLine> Lines,
+                          FindingTally &Tally) {
+  Background Known = backgroundOf(Found);
+  Finding Quoted = Found;
+  Quoted.Source = sourceAt(Found.Where);
+  // Only the stack names the function of a host statement.
+  if (Quoted.Where.Function.empty() && !Known.Stack.empty())
+    Quoted.Where.Function = Known.Stack[0].Function;
+  // `stop` and `report=n` together ask for a number of values.
+  Tally.IsGrouped = Found.IsGolden && ++GoldenFindings > MostGoldenFindings &&
+                    Chosen.ReportLimit != Options::Unlimited && !Chosen.Stop;
+  if (!Tally.IsGrouped)
+    print(text::finding(Quoted, Values, Lines, Own) + text::stack(Known.Stack));
+  if (Json.isOpen())
+    Json.write(jsonl::finding(Quoted, Values, Lines, Known, Own));
+}
 
 bool Reporter::record(const Finding &Found, const Evidence *Values) {
   std::unique_lock Guard(Lock);
@@ -136,17 +207,10 @@ bool Reporter::record(const Finding &Found, const Evidence *Values) {
   Tally.ValuesPrinted += Lines.size();
 
   if (First) {
-    Finding Quoted = Found;
-    Quoted.Source = sourceAt(Found.Where);
-    std::vector<std::string> NoteSources;
-    NoteSources.reserve(Found.Notes.size());
-    for (const Note &Remark : Found.Notes)
-      NoteSources.push_back(sourceAt(Remark.Where));
-    print(text::finding(Quoted, Values, Lines, Own));
-    if (Json.isOpen())
-      Json.write(jsonl::finding(Quoted, Values, Lines, NoteSources, Own));
+    printFirst(Found, Values, Lines, Tally);
   } else if (!Lines.empty()) {
-    print(text::recurrence(Found, *Values, Lines, Own));
+    if (!Tally.IsGrouped)
+      print(text::recurrence(Found, *Values, Lines, Own));
     if (Json.isOpen())
       Json.write(jsonl::recurrence(Found, *Values, Lines, Own));
   }
@@ -158,7 +222,8 @@ bool Reporter::record(const Finding &Found, const Evidence *Values) {
 
   // A finding without values brings `stop` as near as one value does.
   PrintedInRun += Values ? Lines.size() : 1;
-  bool Breaks = First && ++Totals.Errors == 1 && Chosen.Break;
+  bool Breaks = First && (++Totals.Errors == Chosen.BreakAt ||
+                          Chosen.BreakAt == Options::Unlimited);
   bool Stops = Finished || (Chosen.Stop && PrintedInRun >= stopsAfter(Chosen));
   Guard.unlock();
   if (Breaks)
@@ -253,9 +318,12 @@ void Reporter::printSummary() {
   bool HasErrors = Totals.Errors || Totals.ForkedErrors;
   if (ToolFailed && !HasErrors)
     return;
+  print(text::groups(Totals));
+  if (!Totals.IsForked)
+    print(text::unusedSuppressions(Totals, Own));
   if (HasErrors || Chosen.Summary || Chosen.Timing)
     print(text::verdict(Totals, Own) + text::totals(Totals));
-  else if (Totals.AutoCompare)
+  else if (Totals.AutoCompare || Totals.Suppressed)
     print(text::verdict(Totals, Own));
 }
 
@@ -277,6 +345,8 @@ int Reporter::finish(int OwnStatus) {
       printFailure("the check could not be done in a forked process");
   }
 
+  Totals.Suppressed = Suppressed.size();
+  Totals.Suppressions = Accepted.uses();
   Totals.RegionsChecked = RegionsChecked;
   Totals.ArraysCompared = ArraysCompared;
   Totals.ArraysDiffering = ArraysDiffering;
@@ -301,6 +371,7 @@ void Reporter::resumeChild() {
             .IsForked = true,
             .Devices = Totals.Devices};
   Seen.clear();
+  Suppressed.clear();
   History = {};
   PrintedInRun = 0;
   for (auto *Counter : {&RegionsChecked, &ArraysCompared, &ArraysDiffering,

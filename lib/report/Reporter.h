@@ -3,9 +3,11 @@
 
 #include "lib/base/Rank.h"
 #include "lib/options/Options.h"
+#include "lib/report/Background.h"
 #include "lib/report/ErrorHistory.h"
 #include "lib/report/Output.h"
 #include "lib/report/Summary.h"
+#include "lib/report/Suppressions.h"
 #include "lib/types/Variable.h"
 
 #include <atomic>
@@ -17,6 +19,7 @@
 namespace acctwin {
 
 struct Evidence;
+struct ValueLine;
 
 inline constexpr int ToolFailureStatus = 2;
 
@@ -24,7 +27,8 @@ inline constexpr int ToolFailureStatus = 2;
 class Reporter {
 public:
   /// \p Stop is called with no lock held when a finding must end the run: under
-  /// `stop`, or because it came too late for finish() to count it.
+  /// `stop`, or because it came too late for finish() to count it. Throws Error
+  /// if the suppressions cannot be read.
   Reporter(Options Chosen, Output Text, Output Json, Rank Own = {},
            std::function<void()> Stop = {});
 
@@ -35,6 +39,7 @@ public:
   std::vector<std::string> devices();
   void setSummaryLine(std::string_view Label, std::string_view Line);
   void rememberSource(const Place &Where, std::string_view Line);
+  void rememberFile(std::string_view Name, BuiltFile File);
 
   // These two take no lock and allocate nothing unless they print.
   void countRegionChecked(const Place &Where, uint64_t Launch);
@@ -56,8 +61,10 @@ public:
 
   /// Prints or counts \p Found, then applies `break` and `stop`.
   void report(const Finding &Found, const Evidence *Values = nullptr);
-  /// Likewise, but leaves it to the caller to end the run.
+  /// Likewise, but leaves it to the caller to end the run. No suppression
+  /// applies.
   void reportLast(const Finding &Found);
+  bool isSuppressed(const Finding &Found);
   void printNote(const Place &Where, std::string_view Line, uint64_t Launch);
   void warn(std::string_view Message);
   /// A warning that goes to stderr too, and despite `silent`.
@@ -86,10 +93,15 @@ private:
   using Identity =
       std::tuple<std::string, uint32_t, FindingKind, Severity, std::string>;
 
+  /// Counts \p Found if it is suppressed, and says whether it is.
+  bool suppress(const Finding &Found);
   /// Returns whether the run must stop.
   bool record(const Finding &Found, const Evidence *Values);
 
   // These need Lock.
+  void printFirst(const Finding &Found, const Evidence *Values,
+                  std::span<const ValueLine> Lines, FindingTally &Tally);
+  Background backgroundOf(const Finding &Found);
   FindingTally &tallyOf(const Finding &Found);
   const std::string &sourceAt(const Place &Where);
   uint64_t valuesToPrint(const FindingTally &Tally,
@@ -119,6 +131,10 @@ private:
   Summary Totals; ///< finish() copies the counters above into it.
   std::map<Identity, size_t> Seen; ///< Indices into Totals.Findings.
   std::map<std::pair<std::string, uint32_t>, std::string> Sources;
+  BuiltFiles Files;
+  Suppressions Accepted;
+  std::set<Identity> Suppressed;
+  uint64_t GoldenFindings = 0;
   ErrorHistory History;
   std::set<std::string, std::less<>> Warned;
   uint64_t PrintedInRun = 0;

@@ -22,7 +22,18 @@ struct FindingTally {
   std::string Variable;
   uint64_t Times = 0;
   uint64_t ValuesPrinted = 0;
+  bool IsGrouped = false; ///< The text report has it only in the summary.
 };
+
+/// One line of the file of suppressions.
+struct SuppressionUse {
+  std::string Where; ///< "PATH:LINE"
+  std::string Text;
+  uint64_t Times = 0; ///< Recurrences count.
+};
+
+/// Findings against a golden file that are printed in full.
+inline constexpr uint64_t MostGoldenFindings = 5;
 
 using CountByReason = std::map<std::string, uint64_t, std::less<>>;
 
@@ -39,7 +50,9 @@ struct Summary {
   std::vector<FindingTally> Findings; ///< In order of first sight.
   uint64_t Errors = 0;                ///< Among Findings.
   uint64_t ForkedErrors = 0;          ///< Those that forked processes printed.
-  uint64_t RegionsChecked = 0;        ///< Launches, as are the skipped.
+  uint64_t Suppressed = 0; ///< Findings, which are not among the others.
+  std::vector<SuppressionUse> Suppressions;
+  uint64_t RegionsChecked = 0; ///< Launches, as are the skipped.
   CountByReason RegionsSkipped;
   uint64_t ArraysCompared = 0;
   uint64_t ArraysDiffering = 0; ///< With values that were tolerated or failed.

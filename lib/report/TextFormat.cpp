@@ -1,6 +1,7 @@
 // Lays out the text report, as docs/reports.md shows it.
 #include "lib/report/TextFormat.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace acctwin::text {
@@ -120,6 +121,21 @@ std::string finding(const Finding &Found, const Evidence *Values,
   return Text + (IsAboutValues ? Effect + Cause : Cause + Effect);
 }
 
+std::string stack(std::span<const StackFrame> Frames) {
+  constexpr size_t MostShown = 12;
+  std::string Text;
+  for (size_t At = 0;
+       Frames.size() > 1 && At < std::min(Frames.size(), MostShown); ++At) {
+    const StackFrame &Each = Frames[At];
+    Text +=
+        line(fmt::format("  {} {}{}", At ? "called from" : "in", Each.Function,
+                         Each.Line ? " at " + at(Each.File, Each.Line) : ""));
+  }
+  if (Frames.size() > MostShown)
+    Text += line("  and " + counted(Frames.size() - MostShown, "more caller"));
+  return Text;
+}
+
 std::string recurrence(const Finding &Found, const Evidence &Values,
                        std::span<const ValueLine> Lines, const Rank &Own) {
   return note(Found.Where, "again, " + Found.Text, Found.Launch, Own) +
@@ -146,8 +162,13 @@ std::string verdict(const Summary &Totals, const Rank &Own) {
     Text = "no findings";
   else
     Text = "nothing was checked";
+  std::vector<std::string> Others;
   if (uint64_t Warnings = Totals.Findings.size() - Totals.Errors)
-    Text += fmt::format(" ({})", counted(Warnings, "warning"));
+    Others.push_back(counted(Warnings, "warning"));
+  if (Totals.Suppressed)
+    Others.push_back(fmt::format("{} suppressed", Totals.Suppressed));
+  if (!Others.empty())
+    Text += " (" + join(Others) + ")";
   if (!Totals.Devices.empty())
     Text += " on " + join(Totals.Devices);
   if (!Errors)
@@ -155,6 +176,54 @@ std::string verdict(const Summary &Totals, const Rank &Own) {
   else if (Totals.ForkedErrors)
     Text += fmt::format(", {} in forked processes", Totals.ForkedErrors);
   return line("acctwin: " + Text + context(0, Own));
+}
+
+std::string groups(const Summary &Totals) {
+  constexpr size_t MostRows = 10, MostNames = 6;
+  struct Group {
+    const FindingTally *First;
+    uint64_t Findings = 0;
+    std::vector<std::string> Names;
+  };
+  std::vector<Group> Groups; // In order of first sight.
+  uint64_t Findings = 0;
+  for (const FindingTally &Tally : Totals.Findings) {
+    if (!Tally.IsGrouped)
+      continue;
+    auto Same = std::ranges::find_if(Groups, [&](const Group &Each) {
+      return Each.First->File == Tally.File && Each.First->Kind == Tally.Kind;
+    });
+    Group &Into = Same == Groups.end() ? Groups.emplace_back(&Tally) : *Same;
+    ++Findings;
+    ++Into.Findings;
+    if (Into.Names.size() <= MostNames &&
+        !std::ranges::count(Into.Names, "'" + Tally.Variable + "'"))
+      Into.Names.push_back(
+          Into.Names.size() < MostNames ? "'" + Tally.Variable + "'" : "...");
+  }
+  if (Groups.empty())
+    return "";
+  std::string Text = line(fmt::format(
+      "acctwin: {} against the golden file may follow from those above; "
+      "'reportall' or an HTML page shows each",
+      counted(Findings, "later finding")));
+  for (const Group &Each :
+       std::span(Groups).first(std::min(Groups.size(), MostRows)))
+    Text += line(fmt::format(
+        "  {}: {} {}, first at line {}: {}", Each.First->File, Each.Findings,
+        nameOf(Each.First->Kind), Each.First->Line, join(Each.Names)));
+  if (Groups.size() > MostRows)
+    Text += line("  and " + counted(Groups.size() - MostRows, "more group"));
+  return Text;
+}
+
+std::string unusedSuppressions(const Summary &Totals, const Rank &Own) {
+  std::string Text;
+  for (const SuppressionUse &Use : Totals.Suppressions)
+    if (!Use.Times)
+      Text += line(fmt::format("{}: note: unused suppression: {}{}", Use.Where,
+                               Use.Text, context(0, Own)));
+  return Text;
 }
 
 std::string totals(const Summary &Totals) {
@@ -177,8 +246,12 @@ std::string totals(const Summary &Totals) {
                             Totals.Values.Failed));
   for (const auto &[Label, Row] : Totals.Lines)
     Add(Label, Row);
+  for (const SuppressionUse &Use : Totals.Suppressions)
+    if (Use.Times)
+      Add("suppressed", fmt::format("{} ({}), {}", Use.Text, Use.Where,
+                                    counted(Use.Times, "time")));
   for (const FindingTally &Tally : Totals.Findings)
-    if (Tally.Times > 1)
+    if (Tally.Times > 1 && !Tally.IsGrouped)
       Add("recurred",
           fmt::format("{}{} at {}, {} times", nameOf(Tally.Kind),
                       Tally.Variable.empty() ? "" : " of " + Tally.Variable,

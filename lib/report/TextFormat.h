@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/base/Rank.h"
+#include "lib/report/CallStack.h"
 #include "lib/report/Evidence.h"
 #include "lib/report/Summary.h"
 
@@ -29,6 +30,15 @@ std::string message(Severity Level, std::string_view Text, const Rank &Own);
 
 /// One line that says how the run went.
 std::string verdict(const Summary &Totals, const Rank &Own);
+
+/// The frames of a finding whose function has a caller; otherwise empty.
+std::string stack(std::span<const StackFrame> Frames);
+
+/// The findings that were held back, by file and kind. It precedes the verdict.
+std::string groups(const Summary &Totals);
+
+/// A note for each line of the suppressions that matched nothing.
+std::string unusedSuppressions(const Summary &Totals, const Rank &Own);
 
 /// The lines that follow the verdict in a full summary.
 std::string totals(const Summary &Totals);

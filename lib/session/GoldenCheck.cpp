@@ -36,7 +36,7 @@ class GoldenRun {
 public:
   GoldenRun();
   CheckOutcome check(const Record &Head, const Variable &What, void *Data,
-                     Caller From);
+                     Caller From, const Changes *Made);
   void noteBuild(std::string_view Compiler, std::string_view Flags);
   void watch();
 
@@ -163,7 +163,7 @@ void GoldenRun::requireOneCaller(const Record &Head, Caller From) {
 }
 
 CheckOutcome GoldenRun::check(const Record &Head, const Variable &What,
-                              void *Data, Caller From) {
+                              void *Data, Caller From, const Changes *Made) {
   if (IsParents)
     throw Error(fmt::format("{}:{}: a forked process cannot use the golden "
                             "file that its parent has open",
@@ -176,10 +176,12 @@ CheckOutcome GoldenRun::check(const Record &Head, const Variable &What,
     open();
   requireOneCaller(Head, From);
   CheckOutcome Outcome;
-  if (isRecording())
+  if (!isRecording())
+    Outcome = Comparison->check(Head, What, Data, Made);
+  else if (!Made)
     Recording->add(Head, What, Data);
-  else
-    Outcome = Comparison->check(Head, What, Data);
+  else if (!Made->Members.empty() || Made->PrecedesNamesake)
+    Recording->add(Head, What, Data, Made->Members);
   Busy = false;
   return Outcome;
 }
@@ -228,14 +230,17 @@ void GoldenRun::watch() {
 }
 
 static CheckOutcome checkRecord(const Record &Head, const Variable &What,
-                                void *Data, Caller From) {
+                                void *Data, Caller From,
+                                const Changes *Made = nullptr) {
   if (options().Disable)
     return {};
   try {
     int ProgramErrno = errno;
-    CheckOutcome Outcome = goldenRun().check(Head, What, Data, From);
+    CheckOutcome Outcome = goldenRun().check(Head, What, Data, From, Made);
     errno = ProgramErrno;
     return Outcome;
+  } catch (const std::bad_alloc &) {
+    failTool("out of memory in a call that uses the golden file");
   } catch (const std::exception &Failure) {
     failTool(Failure.what());
   }
@@ -252,11 +257,11 @@ CheckOutcome checkUnnamedGolden(const Variable &What, void *Data) {
 }
 
 CheckOutcome checkGolden(const RegionIdentity &Region, const Variable &What,
-                         void *Data) {
+                         void *Data, const Changes *Made) {
   Record Head = Record::of(RecordKind::Region, What);
   Head.RegionFunction = Region.Function;
   Head.RegionOrdinal = Region.Ordinal;
-  return checkRecord(Head, What, Data, {Region.Launcher});
+  return checkRecord(Head, What, Data, {Region.Launcher}, Made);
 }
 
 void noteCallerBuild(std::string_view Compiler, std::string_view Flags) {

@@ -21,6 +21,10 @@ GoldenComparison::GoldenComparison(std::string Path, Origin ThisRun)
 }
 
 void GoldenComparison::explain(Finding &Found, RecordKind Kind) {
+  Found.IsGolden = true;
+  // The notes belong to the first finding that the user sees.
+  if (isSuppressed(Found))
+    return;
   if (Kind == RecordKind::Region && !std::exchange(RegionDiffered, true))
     Found.Notes.push_back(
         {Found.Where, "this is the first region that differs; later regions "
@@ -41,24 +45,87 @@ void GoldenComparison::reportStructure(Finding Found, RecordKind Kind) {
   report(Found);
 }
 
+/// Release 0.1 recorded a struct of over a million fields as plain bytes.
+static void restoreType(Record &Expected, const Record &Actual,
+                        const ElementType &Type) {
+  if (Type.leaves().size() > size_t{1} << 20 &&
+      Expected.TypeJson == scalarType(ScalarKind::Byte).json() &&
+      Expected.bytes() == Actual.bytes()) {
+    Expected.TypeJson = Actual.TypeJson;
+    Expected.ElementSize = Actual.ElementSize;
+    Expected.Count = Actual.Count;
+  }
+}
+
+static Record withType(Record Head, const ElementType &Type) {
+  Head.TypeJson = Type.json();
+  return Head;
+}
+
 CheckOutcome GoldenComparison::check(const Record &Actual, const Variable &What,
-                                     void *Data) {
+                                     void *Data, const Changes *Made) {
   CheckedAny = true;
   if (Actual.Kind == RecordKind::Region)
     RegionSeries.insert(Actual.series());
   std::optional<Record> Expected = Records.take(Actual.key());
-  std::optional<Finding> Found = Expected
-                                     ? checkStructure(*Expected, Actual, Names)
-                                     : surplusRecord(Actual, Names);
-  if (!Found)
-    return compareValues(*Expected, Actual, What, Data);
-  reportStructure(std::move(*Found), Actual.Kind);
-  return {.BytesDiffer = true, .Failed = true};
+  if (Expected && Expected->Count == 0 && Made && Made->Before)
+    Expected.reset();
+  const ElementType *Type = What.Type;
+  CheckOutcome Outcome;
+  std::optional<Finding> Found;
+  if (Expected) {
+    restoreType(*Expected, Actual, *Type);
+    // The file may have only some members.
+    if (Made && Expected->TypeJson != Actual.TypeJson)
+      Type = &withOnly(*Type, membersOf(Source.typeOf(*Expected)));
+    Found = Type == What.Type
+                ? checkStructure(*Expected, Actual, Names)
+                : checkStructure(*Expected, withType(Actual, *Type), Names);
+  } else if (!Made || !Made->Before) {
+    Found = surplusRecord(Actual, Names);
+  }
+  if (Found) {
+    reportStructure(std::move(*Found), Actual.Kind);
+    return {.BytesDiffer = true, .Failed = true};
+  }
+  if (Expected)
+    Outcome = compareValues(*Expected, Actual, *Type, Data);
+  if (!Made || !Made->Before)
+    return Outcome;
+
+  MemberSet Unrecorded = Made->Members;
+  if (Expected)
+    for (const std::string &Recorded : membersOf(*Type))
+      Unrecorded.erase(Recorded);
+  if (Unrecorded.empty())
+    return Outcome;
+  Variable Rest = What;
+  Rest.Type = &withOnly(*What.Type, Unrecorded);
+  CheckOutcome More = requireUnchanged(Rest, Made->Before, Data);
+  return {Outcome.BytesDiffer || More.BytesDiffer,
+          Outcome.Failed || More.Failed, Outcome.Patched || More.Patched};
+}
+
+CheckOutcome GoldenComparison::requireUnchanged(const Variable &What,
+                                                const void *Before,
+                                                void *Data) {
+  return checkValues(
+      What, Before, Data, {"before", "after"}, [&](Finding &Found) {
+        if (Found.Kind == FindingKind::Mismatch) {
+          Found.Kind = FindingKind::GoldenStructure;
+          Found.Text =
+              fmt::format("the region changed '{}', but the golden file "
+                          "has no record that it did",
+                          Found.Variable);
+        }
+        explain(Found, RecordKind::Region);
+      });
 }
 
 CheckOutcome GoldenComparison::compareValues(const Record &Expected,
                                              const Record &Actual,
-                                             const Variable &What, void *Data) {
+                                             const ElementType &Type,
+                                             void *Data) {
   auto Explain = [&](Finding &Found) {
     if (Expected.File != Actual.File || Expected.Line != Actual.Line)
       Found.Notes.push_back(
@@ -66,7 +133,7 @@ CheckOutcome GoldenComparison::compareValues(const Record &Expected,
            fmt::format("record {} was made here", Expected.Number)});
     explain(Found, Actual.Kind);
   };
-  ValueCheck Check(Actual.variable(*What.Type));
+  ValueCheck Check(Actual.variable(Type));
   if (Check.needsScale()) {
     Reader::ValueStream Values(Source, Expected);
     for (auto Piece = Values.next(); !Piece.empty(); Piece = Values.next())

@@ -3,6 +3,7 @@
 
 #include "lib/golden/Matcher.h"
 #include "lib/golden/Structure.h"
+#include "lib/session/GoldenCheck.h"
 
 #include <unordered_set>
 
@@ -18,16 +19,19 @@ public:
   const golden::Origin &origin() const { return Source.origin(); }
 
   /// Checks the elements at \p Data, which \p Actual and \p What both describe.
+  /// \p Made is as for checkGolden(), and may be null.
   CheckOutcome check(const golden::Record &Actual, const Variable &What,
-                     void *Data);
+                     void *Data, const Changes *Made);
 
   /// Reports the records that the run never reached.
   void finish();
 
 private:
   CheckOutcome compareValues(const golden::Record &Expected,
-                             const golden::Record &Actual, const Variable &What,
-                             void *Data);
+                             const golden::Record &Actual,
+                             const ElementType &Type, void *Data);
+  CheckOutcome requireUnchanged(const Variable &What, const void *Before,
+                                void *Data);
   bool isWanted(const golden::Record &Expected) const;
   void explain(Finding &Found, golden::RecordKind Kind);
   void reportStructure(Finding Found, golden::RecordKind Kind);

@@ -72,6 +72,16 @@ void GoldenRecording::add(const Record &Head, const Variable &What,
         What.Launch);
 }
 
+void GoldenRecording::add(Record Head, Variable What, const void *Data,
+                          const MemberSet &Members) {
+  if (Members.empty())
+    Head.Count = What.Count = 0;
+  else
+    What.Type = &withOnly(*What.Type, Members);
+  Head.TypeJson = What.Type->json();
+  add(Head, What, Data);
+}
+
 bool GoldenRecording::needsEmptyFile(Ending How) const {
   // Often only some ranks record, and the others' empty files say so.
   return Job ? !Job->isTakenByAnother()

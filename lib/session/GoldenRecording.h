@@ -4,6 +4,7 @@
 #include "lib/golden/Roster.h"
 #include "lib/golden/Writer.h"
 #include "lib/session/Session.h"
+#include "lib/types/Members.h"
 
 namespace acctwin {
 
@@ -23,6 +24,10 @@ public:
   void open(golden::Origin ThisRun);
   bool isOpen() const { return File.has_value(); }
   void add(const golden::Record &Head, const Variable &What, const void *Data);
+  /// The same, with all but \p Members left out. With none, the record is
+  /// empty.
+  void add(golden::Record Head, Variable What, const void *Data,
+           const MemberSet &Members);
 
   /// Whether the process's ending concerns other ranks or an earlier file, so
   /// that it needs a file even if it made no call.

@@ -42,13 +42,20 @@ private:
 
 Session &session(const Options *ForTool = nullptr);
 
-Output openReport(const std::string &Pattern, Output Otherwise) {
-  return Pattern.empty() ? std::move(Otherwise) : Output(expandPath(Pattern));
+Output openReport(const Options &Chosen, const std::string &Pattern,
+                  Output Otherwise) {
+  if (Pattern.empty())
+    return Otherwise;
+  std::string Path = expandPath(Pattern);
+  if (isSameFile(Path, Chosen.SuppressionsPath))
+    throw Error("cannot write the report '" + Path +
+                "': it is the file of suppressions");
+  return Output(Path);
 }
 
 Session::Session(const Options &Chosen, int TextStream)
-    : Out(Chosen, openReport(Chosen.TextPath, Output(TextStream)),
-          openReport(Chosen.JsonPath, Output()), ownRank(),
+    : Out(Chosen, openReport(Chosen, Chosen.TextPath, Output(TextStream)),
+          openReport(Chosen, Chosen.JsonPath, Output()), ownRank(),
           [this] { cutShort(Out.options().ExitCode); }) {
   if (isSameFile(expandPath(Chosen.TextPath), expandPath(Chosen.JsonPath)) &&
       !Chosen.TextPath.starts_with("/dev/"))
@@ -208,7 +215,20 @@ void rememberSource(const Place &Where, std::string_view Text) {
     session().Out.rememberSource(Where, Text);
 }
 
+void rememberFile(std::string_view Name, std::string_view Path,
+                  uint64_t Digest) {
+  session().Out.rememberFile(Name, {std::string(Path), Digest});
+}
+
+void printNote(const Place &Where, std::string_view Text) {
+  session().Out.printNote(Where, Text, 0);
+}
+
 void report(const Finding &Found) { session().Out.report(Found); }
+
+bool isSuppressed(const Finding &Found) {
+  return session().Out.isSuppressed(Found);
+}
 
 void warn(std::string_view Text) { session().Out.warn(Text); }
 

@@ -58,6 +58,14 @@ void setCoverageCaveat(std::string_view Text);
 /// Gives the text of the line at \p Where, for findings there to quote.
 void rememberSource(const Place &Where, std::string_view Text);
 
+/// Says that the compiler knew the file at \p Path as \p Name, and that its
+/// bytes then had the XXH3 \p Digest.
+void rememberFile(std::string_view Name, std::string_view Path,
+                  uint64_t Digest);
+
+/// Prints "FILE:LINE: note: TEXT" in the text report.
+void printNote(const Place &Where, std::string_view Text);
+
 enum class Ending : uint8_t {
   Success, ///< The program exited with status 0.
   Failure, ///< The program exited with another status.
@@ -86,6 +94,10 @@ void countVariableSkipped(const Place &Where, std::string_view Name,
 /// Prints \p Found, or only counts it if it has been seen before. Does not
 /// return under `stop`.
 void report(const Finding &Found);
+
+/// Whether report() would only count \p Found as suppressed, if this thread
+/// called it now.
+bool isSuppressed(const Finding &Found);
 
 /// Prints "acctwin: warning: TEXT", once for each text. For what has no place
 /// or kind, such as a move to another device.

@@ -1,6 +1,7 @@
 // The routines that work on device addresses.
 #include "lib/session/Session.h"
 #include "runtime/api/Routine.h"
+#include "runtime/data/DataLog.h"
 #include "runtime/data/NotPresent.h"
 
 #include <fmt/core.h>
@@ -49,6 +50,7 @@ void copyToDevice(const Routine &Call, void *To, const void *From,
   if (!needsDevice(Call, To, From, Size))
     return;
   BlockRef Target = blockHolding(Call, To, Size);
+  logRoutine(Call.Where, *Target, "is written from the host", Size);
   if (Call.On)
     Call.On->wait();
   Call.Device->observer().copy({Target.get(), addressOf(To)},
@@ -63,6 +65,7 @@ void copyFromDevice(const Routine &Call, void *To, const void *From,
   if (!needsDevice(Call, To, From, Size))
     return;
   BlockRef Source = blockHolding(Call, From, Size);
+  logRoutine(Call.Where, *Source, "is copied to the host", Size);
   Call.Device->observer().copy(
       {nullptr, addressOf(To)}, {Source.get(), addressOf(From)}, Size, [&] {
         submit(Call.On, [=, Device = Call.Device, Held = Source] {
@@ -77,6 +80,7 @@ void copyOnDevice(const Routine &Call, void *To, const void *From,
     return;
   BlockRef Target = blockHolding(Call, To, Size);
   BlockRef Source = blockHolding(Call, From, Size);
+  logRoutine(Call.Where, *Target, "is written from the device", Size);
   Call.Device->observer().copy(
       {Target.get(), addressOf(To)}, {Source.get(), addressOf(From)}, Size,
       [&] {
@@ -192,6 +196,7 @@ void acc_map_data(const void *Data, void *DeviceData, size_t Size) {
     failMisuse(Call,
                fmt::format("the device memory at {} is mapped to other data",
                            DeviceData));
+  logRoutine(Call.Where, *Made->Storage, "is mapped", Size);
   Call.Device->observer().mapped(*Made, Contents::Adopted);
 }
 
@@ -205,6 +210,7 @@ void acc_unmap_data(const void *Data) {
     failMisuse(Call, fmt::format("{} was not mapped by acc_map_data", Data));
   if (Mapped->StructuredCount)
     failMisuse(Call, Mapped->quote() + " is still held by a data construct");
+  logRoutine(Call.Where, *Mapped->Storage, "is unmapped", Mapped->Host.size());
   Call.Device->unmap(*Mapped);
 }
 

@@ -1,12 +1,12 @@
 // The steps of a launch whose results are looked at.
 #include "runtime/check/CheckedLaunch.h"
 #include "lib/session/DeviceCheck.h"
-#include "lib/session/GoldenCheck.h"
 #include "lib/session/Session.h"
 #include "lib/session/ValueCheck.h"
 #include "runtime/base/Stopwatch.h"
 #include "runtime/check/Diagnosis.h"
 #include "runtime/check/FillMask.h"
+#include "runtime/check/RegionRecords.h"
 #include "runtime/check/Unchecked.h"
 #include "runtime/track/FillPattern.h"
 #include "runtime/track/Tracker.h"
@@ -20,26 +20,6 @@ namespace {
 
 void *deviceBytes(const Output &Written) {
   return pointerTo(Written.Storage->read(Written.Part) + Written.Part.Begin);
-}
-
-void checkAgainstGolden(const Launch &Region, const Invocation &Call) {
-  const Directive &What = Region.What;
-  if (!options().Regions || !What.Selected ||
-      !options().selectsLaunch(Region.Number))
-    return;
-  std::vector<BlockRef> Attached = listAttachedBlocks(Region);
-  for (const Output &Written : listOutputs(Region, Call, Attached)) {
-    Variable Data = Written.describe(Region);
-    if (!Written.Open.empty() || !Data.Type->valuesPerElement())
-      continue;
-    bool Patched =
-        checkGolden({What.Function, What.Ordinal}, Data, deviceBytes(Written))
-            .Patched;
-    if (Patched)
-      Written.Storage->writeBack(Written.Part);
-    if (Patched && Written.Storage->Notes)
-      referenceOf(*Written.Storage).align(Written.Part);
-  }
 }
 
 /// Points to the data whose values on the host were not the device's, for a
@@ -215,6 +195,7 @@ std::string_view Comparison::compare(std::span<const Output> Outputs) {
 
 void runWithTwin(Launch &Region, const Invocation &Call) {
   Stopwatch Timer(Phase::Upkeep);
+  RegionRecords Records(Region, Call);
   Twin Run(Region);
   RoundingTrials Trials(Region, Run);
   Diagnosis Causes(Region, Run);
@@ -256,10 +237,11 @@ void runWithTwin(Launch &Region, const Invocation &Call) {
                Causes.hasTraced() ? "" : Uncompared);
   if (!Step.keepsApart())
     Run.releaseMemory();
-  checkAgainstGolden(Region, Call);
+  Records.finish();
 }
 
 void runWithoutTwin(Launch &Region, const Invocation &Call) {
+  RegionRecords Records(Region, Call);
   Region.runKernel();
   for (const Binding &Bound : Region.Bindings)
     if (Bound.Use->Written && Bound.Storage && Bound.Storage->Notes) {
@@ -274,7 +256,7 @@ void runWithoutTwin(Launch &Region, const Invocation &Call) {
     }
   if (keepsReferences() && Region.What.WritesElsewhere)
     noteUnseenLaunch(Region);
-  checkAgainstGolden(Region, Call);
+  Records.finish();
 }
 
 } // namespace acctwin::runtime

@@ -108,7 +108,10 @@ void Diagnosis::traceFirst() {
 }
 
 bool Diagnosis::hasErrors() const {
-  return std::ranges::count(Causes, Severity::Error, &Finding::Level);
+  // A suppressed cause must not end the search for others.
+  return std::ranges::any_of(Causes, [](const Finding &Each) {
+    return Each.Level == Severity::Error && !isSuppressed(Each);
+  });
 }
 
 void Diagnosis::traceAgain(uint64_t Budget) {

@@ -1,5 +1,6 @@
 // Counts references to mappings, and moves data when the counts say so.
 #include "runtime/data/DataActions.h"
+#include "runtime/data/DataLog.h"
 #include "runtime/data/NotPresent.h"
 
 #include <algorithm>
@@ -17,6 +18,8 @@ public:
   std::vector<MappingRef> acquireAll(std::vector<Request> &Requests);
   /// Whether it attached a pointer.
   bool attach(const Request &Asked, const Mapping *Mapped) const;
+  /// Call it once the counts are raised.
+  void log(const Request &Asked, const Mapping *Mapped) const;
 
 private:
   MappingRef acquire(const Request &Asked);
@@ -94,6 +97,14 @@ bool Entry::attach(const Request &Asked, const Mapping *Mapped) const {
   return Action.Device.attach(Holder, Action.On);
 }
 
+void Entry::log(const Request &Asked, const Mapping *Mapped) const {
+  if (Mapped)
+    logEntry(Action.Where, Asked, *Mapped,
+             Mapped->Storage->serial() >= FirstMade);
+  else
+    logAbsent(Action.Where, Asked);
+}
+
 bool isUnused(const Mapping &Mapped) {
   return Mapped.Lives == Lifetime::Counted && !Mapped.StructuredCount &&
          !Mapped.DynamicCount;
@@ -103,6 +114,7 @@ bool isUnused(const Mapping &Mapped) {
 /// clauses may be the last to hold the mapping.
 void copyOut(const DataAction &Action, const Request &Asked,
              const Mapping &Mapped) {
+  logExit(Action.Where, Asked, Mapped, isUnused(Mapped));
   if (!isUnused(Mapped) && !Asked.Given.AlwaysOut)
     return;
   Action.Device.orderUse(*Mapped.Storage, Action.On);
@@ -130,8 +142,9 @@ void updateRun(const DataAction &Action, const Request &Asked, Range Run,
       failAbsent(Asked.Data, Action.Where);
     }
     if (!Mapped)
-      return;
+      return logAbsent(Action.Where, Asked);
     Range Part = Run.intersect(Mapped->Host);
+    logUpdate(Action.Where, Asked, *Mapped, Part);
     Device.orderUse(*Mapped->Storage, Action.On);
     if (Asked.Kind == ClauseKind::ToDevice)
       Device.send(*Mapped, Part, Action.On);
@@ -150,10 +163,11 @@ void DataScope::enter(std::vector<Request> Requests) {
   for (size_t I = 0; I < Requests.size(); ++I) {
     if (Step.attach(Requests[I], Mapped[I].get()))
       Attached.push_back(Requests[I].Data.Holder);
-    if (!Mapped[I])
-      continue;
-    ++Mapped[I]->StructuredCount;
-    Holds.push_back({std::move(Requests[I]), std::move(Mapped[I])});
+    if (Mapped[I])
+      ++Mapped[I]->StructuredCount;
+    Step.log(Requests[I], Mapped[I].get());
+    if (Mapped[I])
+      Holds.push_back({std::move(Requests[I]), std::move(Mapped[I])});
   }
 }
 
@@ -179,6 +193,7 @@ void enterData(const DataAction &Action, std::vector<Request> Requests) {
     Step.attach(Requests[I], Mapped[I].get());
     if (Mapped[I])
       ++Mapped[I]->DynamicCount;
+    Step.log(Requests[I], Mapped[I].get());
   }
 }
 
@@ -192,6 +207,7 @@ void declareData(const DataAction &Action, std::vector<Request> Requests) {
     Step.attach(Requests[I], Mapped[I].get());
     if (Mapped[I])
       Mapped[I]->Lives = Lifetime::Declared;
+    Step.log(Requests[I], Mapped[I].get());
   }
 }
 
@@ -205,8 +221,10 @@ void exitData(const DataAction &Action, const std::vector<Request> &Requests,
     else if (Asked.Data.Holder)
       Device.detach(Asked.Data.Holder, Action.On);
     MappingRef Mapped = Device.findWhole(Asked.Data, Action.Where);
-    if (!Mapped)
+    if (!Mapped) {
+      logAbsent(Action.Where, Asked);
       continue;
+    }
     if (How == Release::Finalize)
       Mapped->DynamicCount = 0;
     else if (Mapped->DynamicCount)

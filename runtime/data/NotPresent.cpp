@@ -11,10 +11,13 @@ static Finding notPresent(const Place &Where, std::string_view Name,
   return {Where, FindingKind::NotPresent, std::string(Name), std::move(Text)};
 }
 
-static Note widenNote(const Mapping &Mapped) {
-  return {Mapped.MappedAt,
-          Mapped.quote() + " was mapped here; widen this clause" +
-              Mapped.Storage->Spelling.adviseOnLength(Mapped.Host)};
+static void adviseWidening(const Mapping &Mapped, Finding &Found) {
+  Found.Notes.push_back(
+      {Mapped.MappedAt,
+       Mapped.quote() + " was mapped here; widen this clause" +
+           Mapped.Storage->Spelling.adviseOnLength(Mapped.Host)});
+  Found.Cure = {Remedy::Kind::Widen, Found.Where, Mapped.MappedAt,
+                std::string(Mapped.Storage->Spelling.Name)};
 }
 
 Finding absentFinding(const Span &Data, const Place &Where) {
@@ -36,7 +39,7 @@ Finding partlyPresentFinding(const Span &Data, const Mapping &Present,
   Finding Found =
       notPresent(Where, Data.Spelling.Name,
                  Data.quote() + " is only partly present on the device");
-  Found.Notes.push_back(widenNote(Present));
+  adviseWidening(Present, Found);
   return Found;
 }
 
@@ -65,7 +68,7 @@ void failOverrun(std::string_view Name, const Block &Storage,
                                        Section + ", the part that is present");
   Found.Launch = Launch;
   if (Mapped)
-    Found.Notes.push_back(widenNote(*Mapped));
+    adviseWidening(*Mapped, Found);
   reportFatal(Found);
 }
 

@@ -25,6 +25,8 @@ bool checkRead(const Statement &Access, std::span<const Record> Wrong,
   if (!Found)
     return false;
   const Record &Used = *Found->second;
+  if (Remedy &Cure = Found->first.Cure; Cure.What == Remedy::Kind::Fetch)
+    Cure.IsMixed = wouldFetchLoseValues(Used.Why->From->Section, Locked);
   Used.Why->From->IsReported = true;
   if (OnHost)
     forgiveHost(Used, Locked);

@@ -44,6 +44,7 @@ std::string nameOfPoisoned(const Context &Thread, Address Accessed) {
   MappingRef Target = Region.Device->Table.find(Accessed);
   if (!Name.empty() && Target) {
     Found.Text = fmt::format("'{}' holds a host pointer on the device", Name);
+    Found.Cure.What = Remedy::Kind::Attach;
     Found.Notes = {
         {Target->MappedAt,
          "its target, " + Target->quote() + ", was mapped here"},

@@ -2,6 +2,7 @@
 #include "runtime/trace/Causes.h"
 #include "runtime/track/WrongValues.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace acctwin::runtime {
@@ -35,8 +36,17 @@ static MappingRef mappingOf(const Launch &Region, const Culprit &Value) {
              : nullptr;
 }
 
-static std::string raceRemedy(const Statement &First, const Statement &Second,
-                              const Culprit &Value) {
+static Remedy remedyOf(Remedy::Kind What, const Launch &Region,
+                       const Statement &Access, const Culprit &Value) {
+  MappingRef Mapped = mappingOf(Region, Value);
+  if (!Mapped)
+    return {What, placeOf(Access)};
+  return {What, placeOf(Access), Mapped->MappedAt,
+          std::string(Mapped->Storage->Spelling.Name)};
+}
+
+static std::string raceRemedy(const Launch &Region, const Statement &First,
+                              const Statement &Second, const Culprit &Value) {
   const std::string &Name = Value.Variable;
   bool BothUpdate = First.Flags & Second.Flags & Statement::Updates;
   if (BothUpdate && First.Line != Second.Line)
@@ -53,12 +63,23 @@ static std::string raceRemedy(const Statement &First, const Statement &Second,
                              Name);
   if ((First.Flags | Second.Flags) & Statement::Atomic)
     return "make both accesses 'atomic'";
+  if (Value.Storage &&
+      std::ranges::any_of(Region.UsedGlobals.all(), [&](const Global *Each) {
+        return Each->Storage.get() == Value.Storage;
+      }))
+    return fmt::format(
+        "routines share the global '{}', and no clause can give each iteration "
+        "its "
+        "own; pass a local variable instead, or make this loop 'seq'",
+        Name);
+  // A clause takes a whole struct.
+  std::string Whole = Name.substr(0, Name.find_first_of(".%"));
   if (Second.Flags & Statement::Writes &&
       !(Second.Flags & Statement::Updates) &&
       (First.Flags & Statement::Writes || Value.IsScalar))
     return fmt::format("if each iteration needs its own, add 'private({})' to "
                        "this loop",
-                       Name);
+                       Whole);
   return "its iterations depend on each other; make this loop 'seq'";
 }
 
@@ -73,13 +94,20 @@ Finding race(const Launch &Region, const Nesting &Loops, Time Earlier,
   Found.Notes = {
       accessNote(First, Loops.describe(Earlier, Earlier), Value),
       accessNote(Second, Loops.describe(Loops.now(), Earlier), Value)};
+  if (Loop && !(Loop->Flags & Statement::Proved))
+    Found.Cure = {Remedy::Kind::Unshare,
+                  placeOf(Second),
+                  placeOf(*Loop),
+                  {},
+                  placeOf(First)};
   if (Loop && Loop->Flags & Statement::Proved)
     Found.Notes.push_back(
         {placeOf(*Loop),
          "two of the region's names reach this memory, which the language lets "
          "a compiler rule out; pass separate arrays"});
   else if (Loop)
-    Found.Notes.push_back({placeOf(*Loop), raceRemedy(First, Second, Value)});
+    Found.Notes.push_back(
+        {placeOf(*Loop), raceRemedy(Region, First, Second, Value)});
   else if (Loops.areBothRedundant(Earlier))
     Found.Notes.push_back({Region.place(),
                            "every gang runs the code outside gang loops; move "
@@ -117,6 +145,8 @@ Finding uninitialized(const Launch &Region, const Statement &Read,
         {Mapped->MappedAt,
          Mapped->quote() + " was mapped here with no values; to give it the "
                            "host's, use 'copyin' or 'copy'"});
+  if (Value.Storage)
+    Found.Cure = remedyOf(Remedy::Kind::CopyIn, Region, Read, Value);
   return Found;
 }
 
@@ -142,6 +172,8 @@ Finding unsetLocal(const Launch &Region, const Statement &Read,
     Found.Notes.push_back({Region.place(),
                            "a 'private' copy starts with no value; use "
                            "'firstprivate' or 'reduction', or set it first"});
+  if (!IsLocal)
+    Found.Cure = {Remedy::Kind::SetOwnCopy};
   return Found;
 }
 
@@ -175,6 +207,7 @@ Finding outsideSection(const Launch &Region, const Statement &Access,
         {Mapped->MappedAt,
          Section + " was mapped here; widen this clause" +
              Storage.Spelling.adviseOnLength(Storage.memory())});
+  Found.Cure = remedyOf(Remedy::Kind::Widen, Region, Access, Value);
   return Found;
 }
 

@@ -281,4 +281,15 @@ void noteLostWrite(Range Host, const Label &Spelling, const Place &Region,
       {.How = Passage::Kind::Stay, .Where = Region, .ValuesShift = 0});
 }
 
+bool wouldFetchLoseValues(Range Memory, const Tracker *Locked) {
+  bool Loses = false;
+  forEachMapping(Memory, Locked,
+                 [&](TrackedBlock &Tracked, HostCopy &, Range Part) {
+                   Tracked.enterHostWrites(Part);
+                   Loses |= std::ranges::any_of(Tracked.deviceRecords(Part),
+                                                isWrong, &Record::Now);
+                 });
+  return Loses;
+}
+
 } // namespace acctwin::runtime

@@ -38,4 +38,8 @@ Runs hostMemoryThatMayBeWrong();
 void noteLostWrite(Range Host, const Label &Spelling, const Place &Region,
                    Address Base);
 
+/// Whether to fetch all of the mapped \p Memory would undo a write of the
+/// host's, or bring bytes that nothing has set.
+bool wouldFetchLoseValues(Range Memory, const Tracker *Locked);
+
 } // namespace acctwin::runtime

@@ -43,6 +43,9 @@ static Finding missingWait(const Step &Later, const Step &Earlier,
                              : "this line")
            : fmt::format("add the clause 'wait({})', or use one queue for both",
                          Earlier.Queue)}};
+  Found.Cure = {.What = Later.IsEnding ? Remedy::Kind::WaitAtEnd
+                                       : Remedy::Kind::Wait,
+                .Other = Earlier.Where};
   return Found;
 }
 

@@ -1,5 +1,6 @@
 // Words the findings that come from the ledger.
 #include "runtime/track/WrongValues.h"
+#include "runtime/data/DataLog.h"
 #include "runtime/site/Step.h"
 
 #include <algorithm>
@@ -61,6 +62,10 @@ private:
            : Use.Reader == ValueUse::By::Region ? "the region"
                                                 : "a library";
   }
+  void cure(Remedy::Kind What, const Place &Other = {}) {
+    Found.Cure = {What, isKnown(Why.CopiedAt) ? Why.CopiedAt : Use.Where,
+                  From.MappedAt, std::string(From.Spelling.Name), Other};
+  }
   void noteUse() {
     note(Use.Where,
          fmt::format("{} reads {}: {}", reader(), Value.Element, Use.Source));
@@ -85,6 +90,7 @@ void Wording::neverSet() {
   start(Use.Directive, FindingKind::Uninitialized,
         fmt::format("{} reads '{}' where nothing wrote it on the device",
                     reader(), Value.Variable));
+  cure(Remedy::Kind::CopyIn);
   bool OnHost = Use.Reader == ValueUse::By::Host;
   if (!OnHost)
     noteUse();
@@ -105,6 +111,7 @@ void Wording::lostWrite() {
                     Value.Variable,
                     Use.Reader == ValueUse::By::Region ? "another region"
                                                        : reader()));
+  cure(Remedy::Kind::KeepResult);
   note(Use.Where, fmt::format("the old value is read here: {}", Use.Source));
   if (From.Spelling.Order != IndexOrder::Scalar)
     return note(From.Writer,
@@ -125,6 +132,11 @@ void Wording::notFetchedOnHost() {
            "{} is newer on the device; this line was the last to write '{}'",
            Value.Element, Value.Variable));
   note(Why.CopiedAt, "the old value was copied here");
+  explainIdleClause(From.Section.Begin, Towards::Host, Found);
+  cure(Why.Newer == Fate::Dropped       ? Remedy::Kind::CopyBack
+       : Why.Newer == Fate::Overwritten ? Remedy::Kind::SendLess
+                                        : Remedy::Kind::Fetch,
+       Why.LostAt);
   if (Why.Newer == Fate::Dropped)
     return note(From.MappedAt,
                 "it was mapped here, and left the device with no copy back; "
@@ -155,6 +167,7 @@ void Wording::notFetchedOnDevice() {
                          ? "unless that is meant as a restart, "
                          : "",
                      unquoted(Section)));
+    cure(Remedy::Kind::SendLess, Why.LostAt);
     Found.Level = Why.Level;
     return;
   }
@@ -165,6 +178,8 @@ void Wording::notFetchedOnDevice() {
                     "never sent it back",
                     Value.Variable, IsRestart ? " afresh each time" : ""));
   Found.Level = IsRestart ? Severity::Warning : Why.Level;
+  if (Why.Newer == Fate::Dropped)
+    cure(Remedy::Kind::CopyBack, Why.LostAt);
   note(From.Writer, "this region wrote it");
   note(Why.CopiedAt, "the old value was copied here");
   if (Why.Newer == Fate::Dropped)
@@ -187,6 +202,8 @@ void Wording::notSent() {
                       "and never sent",
                       Value.Variable));
     Found.Level = OnHost ? Why.Level : Severity::Error;
+    cure(Remedy::Kind::SendFirst, Why.LostAt);
+    Found.Cure.IsMixed = true;
     noteUse();
     note(Why.LostAt,
          fmt::format("add 'update device({})' after the host's change, or copy "
@@ -285,6 +302,12 @@ void adviseOnSending(const Mapping &Mapped, std::string_view Section,
     return;
   }
   addHistory(Mapped.quote(), Mapped.MappedAt, Host.LastMove, Found);
+  explainIdleClause(Mapped.Host.Begin, Towards::Device, Found);
+  Found.Cure = {Remedy::Kind::Send, Found.Where, Mapped.MappedAt,
+                std::string(Mapped.Storage->Spelling.Name)};
+  Found.Cure.IsMixed = Host.MayBeBehind && !trackedOf(*Mapped.Storage)
+                                                .bytesThat(isBehind, Host.Part)
+                                                .contains(Host.Part);
   Found.Notes.push_back(
       {Found.Where, fmt::format("add 'update device({})' before this region",
                                 Section.empty() ? unquoted(Mapped.quote())

@@ -20,6 +20,7 @@ int diff(const Words &Arguments);
 /// `diff --suggest`, given the files.
 int suggest(const Words &Paths, Progress &Meter);
 int mergeReports(const Words &Arguments);
+int fix(const Words &Arguments);
 int printOptions(const Words &Arguments);
 
 } // namespace acctwin::tool

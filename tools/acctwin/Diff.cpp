@@ -40,6 +40,9 @@ static void compareFiles(const FilePair &Files, Progress &Meter) {
   bool ShowedOrigins = false, RegionDiffered = false;
   auto Explain = [&](Finding &Found) {
     Meter.erase();
+    Found.IsGolden = true;
+    if (isSuppressed(Found))
+      return;
     if (Found.Launch && !std::exchange(RegionDiffered, true))
       Found.Notes.push_back(
           {Found.Where, "this is the first region that differs"});

@@ -40,11 +40,17 @@ acctwin diff --suggest FILE FILE...
   Prints the tolerances that let trusted runs pass against one another.
 )"},
     {"report", mergeReports,
-     R"(acctwin report [--html OUT] [--junit OUT] [--sarif OUT] JSON...
+     R"(acctwin report [--html OUT] [--junit OUT] [--sarif OUT] [--suppressions OUT] JSON...
   Merges the reports that the option json=PATH wrote, with one finding for each
-  place. The flags also write a web page, JUnit XML or SARIF; an OUT of - is
-  standard output. Exits 1 with findings, and 2 if a rank's report is missing,
-  unfinished or from another job.
+  place. The flags also write a web page, JUnit XML, SARIF, or a file for the
+  option suppressions=PATH that accepts these findings; an OUT of - is standard
+  output. Exits 1 with findings, and 2 if a rank's report is missing, unfinished
+  or from another job.
+)"},
+    {"fix", fix, R"(acctwin fix [--write] JSON...
+  Prints, as a unified diff, the edits that cure the findings in the reports
+  that the option json=PATH wrote. --write also applies them. Exits 0 if there
+  were edits, and 1 if none.
 )"},
     {"options", printOptions, R"(acctwin options [--markdown]
   Lists the options of ACCTWIN_COMPARE.

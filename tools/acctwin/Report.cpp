@@ -16,15 +16,17 @@ struct Form {
   std::string (*Make)(const MergedReport &);
 };
 
-constexpr Form Forms[] = {
-    {"--html", htmlReport}, {"--junit", junitReport}, {"--sarif", sarifReport}};
+constexpr Form Forms[] = {{"--html", htmlReport},
+                          {"--junit", junitReport},
+                          {"--sarif", sarifReport},
+                          {"--suppressions", suppressionsReport}};
 
 /// The reports, and the sources that their findings name.
 Words inputsOf(const MergedReport &Merged, Words Reports) {
   for (const MergedFinding &Found : Merged.Findings) {
-    Reports.push_back(Found.Tally.File);
+    Reports.push_back(Found.Path);
     for (const MergedFinding::Remark &Note : Found.Notes)
-      Reports.push_back(Note.File);
+      Reports.push_back(Note.Path);
   }
   return Reports;
 }
@@ -57,9 +59,9 @@ int mergeReports(const Words &Arguments) {
       throw Error(fmt::format("two forms would be written to '{}'", *Path));
     Wanted.emplace(IsStream ? "-" : *Path, &Each);
   }
-  Words Reports = Given.operands(
-      1, SIZE_MAX,
-      "acctwin report [--html OUT] [--junit OUT] [--sarif OUT] JSON...");
+  Words Reports = Given.operands(1, SIZE_MAX,
+                                 "acctwin report [--html OUT] [--junit OUT] "
+                                 "[--sarif OUT] [--suppressions OUT] JSON...");
   MergedReport Merged = readReports(Reports);
 
   Words Inputs = inputsOf(Merged, Reports);

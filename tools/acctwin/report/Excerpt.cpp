@@ -1,24 +1,14 @@
 // Reads source files, and checks them against what the report recorded.
 #include "tools/acctwin/report/Excerpt.h"
 
+#include "lib/source/BuiltFiles.h"
+
 #include <filesystem>
 #include <fstream>
 
 namespace acctwin::tool {
 
-/// A recorded line is trimmed, may be cut short, and includes its continuation.
-/// Its bytes that were not UTF-8 have been replaced, so only ASCII is compared.
-static bool agree(std::string OnDisk, std::string Recorded) {
-  for (std::string *Text : {&OnDisk, &Recorded})
-    std::erase_if(*Text, [](char Letter) {
-      return static_cast<unsigned char>(Letter) > 0x7f ||
-             std::string_view(" \t\\&.").find(Letter) != std::string::npos;
-    });
-  return !OnDisk.empty() &&
-         (OnDisk.starts_with(Recorded) || Recorded.starts_with(OnDisk));
-}
-
-static std::string tidied(std::string_view Line) {
+std::string tidied(std::string_view Line) {
   constexpr size_t Longest = 240, TabStop = 8;
   if (Line.ends_with('\r'))
     Line.remove_suffix(1);
@@ -47,7 +37,7 @@ std::map<uint64_t, std::string> excerpt(const std::string &File, uint64_t Line,
         Lines[Number] = tidied(Text);
   }
   if (Lines.contains(Line) &&
-      (Recorded.empty() || agree(Lines[Line], Recorded)))
+      (Recorded.empty() || isSameLine(Lines[Line], Recorded)))
     return Lines;
   if (Recorded.empty())
     return {};

@@ -15,4 +15,7 @@ std::map<uint64_t, std::string> excerpt(const std::string &File, uint64_t Line,
                                         const std::string &Recorded,
                                         unsigned Before, unsigned After);
 
+/// \p Line with no tabs or carriage return, and cut short if it is very long.
+std::string tidied(std::string_view Line);
+
 } // namespace acctwin::tool

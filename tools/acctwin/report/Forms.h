@@ -11,6 +11,7 @@ std::string textReport(const MergedReport &Merged);
 std::string htmlReport(const MergedReport &Merged);
 std::string junitReport(const MergedReport &Merged);
 std::string sarifReport(const MergedReport &Merged);
+std::string suppressionsReport(const MergedReport &Merged);
 
 /// One finding's lines in the text report.
 std::string findingText(const MergedFinding &Merged);

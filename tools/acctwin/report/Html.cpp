@@ -1,11 +1,15 @@
 // The merged report as one web page, with no script and nothing to fetch.
+#include "lib/golden/Digest.h"
 #include "lib/report/TextFormat.h"
+#include "tools/acctwin/OutputFile.h"
 #include "tools/acctwin/report/Excerpt.h"
 #include "tools/acctwin/report/Forms.h"
 #include "tools/acctwin/report/Markup.h"
+#include "tools/acctwin/report/Patch.h"
 #include "tools/acctwin/report/Pictures.h"
 
 #include <fmt/core.h>
+#include <sstream>
 
 namespace acctwin::tool {
 namespace {
@@ -22,7 +26,10 @@ body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink);
   background: var(--page); max-width: 62rem; margin: 1.2rem auto;
   padding: 0 1rem; overflow-wrap: anywhere }
 h1 { font-size: 1.35rem } h2 { font-size: 1.02rem; margin: .5rem 0 }
-p { margin: .5rem 0 }
+h3 { font-size: .95rem; margin: .7rem 0 .2rem }
+p { margin: .5rem 0 } ol { margin: .2rem 0 }
+ins, del { text-decoration: none; font-weight: bold }
+ins { color: var(--good) } del { color: var(--bad) }
 pre, code { font-family: ui-monospace, monospace; font-size: 13px }
 pre { background: var(--card); padding: .4rem .6rem; margin: .4rem 0;
   overflow-x: auto }
@@ -62,6 +69,43 @@ std::string figures(const std::string &Html) {
   return Html.empty() ? "" : "<div class=\"figures\">\n" + Html + "</div>\n";
 }
 
+std::string callers(std::span<const StackFrame> Stack) {
+  if (Stack.size() < 2)
+    return "";
+  std::string Html = "<h3>Call stack</h3><ol>";
+  for (const StackFrame &Each : Stack)
+    Html +=
+        fmt::format("<li><code>{}</code> {}</li>", markup(Each.Function),
+                    Each.Line ? place(pathFromHere(Each.File), Each.Line) : "");
+  return Html + "</ol>\n";
+}
+
+/// Shows the edits of each file that is still as it was built.
+std::string edits(const Fix &Cure) {
+  if (Cure.Edits.empty())
+    return "";
+  std::map<std::string, Patch> Files;
+  for (const Edit &Each : Cure.Edits)
+    if (std::optional<std::string> Text = contentsOf(Each.File.Path);
+        Text && golden::digestOf(*Text) == Each.File.Digest)
+      Files.try_emplace(Each.File.Path, *Text).first->second.add(Each);
+  std::string Html = "<h3>Edit: " + markup(Cure.Text) + "</h3>\n";
+  for (const auto &[Path, Changes] : Files) {
+    std::istringstream Diff(Changes.unifiedDiff(pathFromHere(Path)));
+    Html += "<pre>";
+    std::string Line;
+    for (int Number = 1; std::getline(Diff, Line); ++Number) {
+      const char *Tag = Number <= 2 || Line[0] == '@' ? "i"
+                        : Line[0] == '+'              ? "ins"
+                        : Line[0] == '-'              ? "del"
+                                                      : "span";
+      Html += fmt::format("<{0}>{1}</{0}>\n", Tag, markup(tidied(Line)));
+    }
+    Html += "</pre>\n";
+  }
+  return Html;
+}
+
 /// Takes the finding's series out of \p Unplotted.
 std::string section(const MergedFinding &Found,
                     std::map<SeriesKey, ErrorSeries> &Unplotted) {
@@ -78,16 +122,17 @@ std::string section(const MergedFinding &Found,
       nameOf(Tally.Level), nameOf(Tally.Kind), place(Tally.File, Tally.Line),
       When, markup(Found.Text));
   Html +=
-      listing(excerpt(Tally.File, Tally.Line, Found.Source, 1, 3), Tally.Line);
+      listing(excerpt(Found.Path, Tally.Line, Found.Source, 1, 3), Tally.Line);
   for (const MergedFinding::Remark &Note : Found.Notes) {
     Html += fmt::format("<p>{} {}</p>\n", place(Note.File, Note.Line),
                         markup(Note.Text));
     bool IsQuoted = !Note.Source.empty() && Note.Text.ends_with(Note.Source);
     if (!IsQuoted && (Note.File != Tally.File || Note.Line != Tally.Line))
-      Html += listing(excerpt(Note.File, Note.Line, Note.Source, 0, 0), 0);
+      Html += listing(excerpt(Note.Path, Note.Line, Note.Source, 0, 0), 0);
   }
   for (const std::string &Detail : Found.Details)
     Html += "<p>" + markup(Detail) + "</p>\n";
+  Html += callers(Found.Stack) + edits(Found.Cure);
 
   std::string Figures = Found.Map ? mapPicture(Found.Compared, *Found.Map) : "";
   if (auto Series = Unplotted.extract({Tally.File, Tally.Line, Found.Compared}))

@@ -142,6 +142,31 @@ ErrorSeries seriesOf(const Json &Line) {
   return Series;
 }
 
+/// A report may be read on another machine than the one that built.
+Text pathOf(const Json &Place) {
+  std::error_code Ignored;
+  Text Path = Place.value("path", "");
+  return std::filesystem::exists(Path, Ignored) ? Path
+                                                : Place.at("file").get<Text>();
+}
+
+Fix fixOf(const Json &Object) {
+  auto PositionOf = [](const Json &Pair) {
+    return Edit::Position{Pair.at(0), Pair.at(1)};
+  };
+  Fix Cure{Object.at("message"), {}, Object.at("outdated")};
+  for (const Json &Each : Object.at("edits"))
+    Cure.Edits.push_back(
+        {{Each.at("path"),
+          std::stoull(Each.at("digest").get<Text>(), nullptr, 16)},
+         Each.at("offset"),
+         Each.at("length"),
+         PositionOf(Each.at("begin")),
+         PositionOf(Each.at("end")),
+         Each.at("text")});
+  return Cure;
+}
+
 MergedFinding &Merger::findingFor(const Json &Line) {
   FindingTally Tally{Line.at("file"), Line.at("line"), kindOf(Line),
                      severityOf(Line), Line.at("variable")};
@@ -163,13 +188,23 @@ void Merger::addFinding(const Json &Line, uint64_t Rank) {
     return;
   Found.Text = Line.at("message");
   Found.Launch = Line.at("launch");
+  Found.Function = Line.value("function", "");
+  Found.IsGolden = Line.value("golden", false);
   Found.Source = Line.value("source", "");
   Found.Values = valueLinesOf(Line);
   Found.Details = Line.at("details");
   Found.Notes.clear();
   for (const Json &Note : Line.at("notes"))
     Found.Notes.push_back({Note.at("file"), Note.at("line"), Note.at("message"),
-                           Note.value("source", "")});
+                           Note.value("source", ""), pathOf(Note)});
+  Found.Path = pathOf(Line);
+  Found.Stack.clear();
+  for (const Json &Frame : Line.value("stack", Json::array()))
+    Found.Stack.push_back(
+        {Frame.at("function"), Frame.at("file"), Frame.at("line")});
+  Found.Cure = Line.contains("fix")
+                   ? fixOf(Line.at("fix"))
+                   : Fix{"the report is from an earlier release"};
   Found.Compared = Line.value("compared_variable", "");
   Found.Map = Line.contains("map") ? std::optional(mapOf(Line.at("map")))
                                    : std::nullopt;
@@ -204,6 +239,16 @@ void Merger::addSummary(const Json &Line, uint64_t Rank) {
   Sum.Values.Compared += Line.at("values_compared").get<uint64_t>();
   Sum.Values.Tolerated += Line.at("values_tolerated").get<uint64_t>();
   Sum.Values.Failed += Line.at("values_failed").get<uint64_t>();
+  Sum.Suppressed += Line.value("suppressed", uint64_t{0});
+  for (const Json &Use : Line.value("suppressions", Json::array())) {
+    auto Known = std::ranges::find(
+        Sum.Suppressions, Use.at("place").get<Text>(), &SuppressionUse::Where);
+    if (Known == Sum.Suppressions.end())
+      Sum.Suppressions.push_back(
+          {Use.at("place"), Use.at("text"), Use.at("times")});
+    else
+      Known->Times += Use.at("times").get<uint64_t>();
+  }
   addCounts(Sum.RegionsSkipped, Line.at("regions_skipped"));
   addCounts(Sum.ArraysSkipped, Line.at("arrays_skipped"));
   for (const char *Label : {CaveatLabel, PlotsLabel})
@@ -284,7 +329,10 @@ Text Merger::withRanks(const Text &Words, const RankSet &Some) const {
 }
 
 MergedReport Merger::finish() && {
+  uint64_t GoldenFindings = 0;
   for (MergedFinding &Found : Merged.Findings) {
+    Found.Tally.IsGrouped =
+        Found.IsGolden && ++GoldenFindings > MostGoldenFindings;
     Found.Text = withRanks(Found.Text, Found.Ranks);
     if (Found.Ranks.size() > 1)
       Found.Details.push_back(

@@ -1,6 +1,7 @@
 // The JSON reports of a job's ranks, read into one.
 #pragma once
 
+#include "lib/report/Background.h"
 #include "lib/report/DifferenceMap.h"
 #include "lib/report/ErrorHistory.h"
 #include "lib/report/Summary.h"
@@ -17,12 +18,17 @@ struct MergedFinding {
     uint32_t Line;
     std::string Text;
     std::string Source;
+    std::string Path;
   };
 
   FindingTally Tally; ///< Times counts every rank's recurrences.
   std::string Text;   ///< Names the ranks, if the job has several.
   std::string Source;
+  /// Where the compiler read Tally.File; that name itself if it did not say.
+  std::string Path;
+  std::string Function; ///< Empty if the run did not know it.
   uint64_t Launch = 0;
+  bool IsGolden = false;
   std::vector<std::string> Values; ///< A line for each.
   std::vector<std::string> Details;
   std::vector<Remark> Notes;
@@ -30,6 +36,8 @@ struct MergedFinding {
   std::string Compared;
   std::optional<DifferenceMap> Map;
   RankSet Ranks;
+  std::vector<StackFrame> Stack;
+  Fix Cure;
 };
 
 struct MergedMessage {

@@ -1,4 +1,5 @@
 // The merged report as SARIF 2.1.0.
+#include "tools/acctwin/OutputFile.h"
 #include "tools/acctwin/report/Forms.h"
 
 #include <filesystem>
@@ -13,11 +14,7 @@ using Json = nlohmann::ordered_json;
 /// Relative for a file under the working directory, since CI systems match
 /// results to a checkout by relative paths.
 std::string uriOf(const std::string &File) {
-  std::filesystem::path Path = std::filesystem::path(File).lexically_normal();
-  std::filesystem::path Below =
-      Path.lexically_relative(std::filesystem::current_path());
-  if (Path.is_absolute() && !Below.empty() && *Below.begin() != "..")
-    Path = Below;
+  std::filesystem::path Path = pathFromHere(File);
   std::string Uri = Path.is_absolute() ? "file://" : "";
   for (unsigned char Letter : Path.native()) {
     if (std::isalnum(Letter) ||
@@ -44,6 +41,33 @@ Json location(const std::string &File, uint32_t Line) {
   return {{"physicalLocation", Physical}};
 }
 
+Json stack(std::span<const StackFrame> Frames) {
+  Json List = Json::array();
+  for (const StackFrame &Each : Frames) {
+    Json Place = Each.Line ? location(Each.File, Each.Line) : Json::object();
+    Place["logicalLocations"].push_back({{"name", Each.Function}});
+    List.push_back({{"location", Place}});
+  }
+  return {{"frames", List}};
+}
+
+Json fix(const Fix &Cure) {
+  std::map<std::string, Json> Replacements;
+  for (const Edit &Each : Cure.Edits)
+    Replacements[Each.File.Path].push_back(
+        {{"deletedRegion",
+          {{"startLine", Each.Begin.Line},
+           {"startColumn", Each.Begin.Column},
+           {"endLine", Each.End.Line},
+           {"endColumn", Each.End.Column}}},
+         {"insertedContent", {{"text", Each.Text}}}});
+  Json Changes = Json::array();
+  for (const auto &[Path, List] : Replacements)
+    Changes.push_back(
+        {{"artifactLocation", {{"uri", uriOf(Path)}}}, {"replacements", List}});
+  return {{"description", message(Cure.Text)}, {"artifactChanges", Changes}};
+}
+
 Json result(const MergedFinding &Found) {
   const FindingTally &Tally = Found.Tally;
   std::string Text = Found.Text;
@@ -51,17 +75,22 @@ Json result(const MergedFinding &Found) {
     Text += "\n" + Detail;
   Json Related = Json::array();
   for (const MergedFinding::Remark &Note : Found.Notes) {
-    Json Place = location(Note.File, Note.Line);
+    Json Place = location(Note.Path, Note.Line);
     Place["id"] = Related.size();
     Place["message"] = message(Note.Text);
     Related.push_back(std::move(Place));
   }
-  return {{"ruleId", nameOf(Tally.Kind)},
-          {"level", nameOf(Tally.Level)},
-          {"message", message(Text)},
-          {"locations", Json::array({location(Tally.File, Tally.Line)})},
-          {"relatedLocations", Related},
-          {"occurrenceCount", std::max<uint64_t>(Tally.Times, 1)}};
+  Json Result = {{"ruleId", nameOf(Tally.Kind)},
+                 {"level", nameOf(Tally.Level)},
+                 {"message", message(Text)},
+                 {"locations", Json::array({location(Found.Path, Tally.Line)})},
+                 {"relatedLocations", Related},
+                 {"occurrenceCount", std::max<uint64_t>(Tally.Times, 1)}};
+  if (Found.Stack.size() > 1)
+    Result["stacks"] = Json::array({stack(Found.Stack)});
+  if (!Found.Cure.Edits.empty())
+    Result["fixes"] = Json::array({fix(Found.Cure)});
+  return Result;
 }
 
 } // namespace
@@ -85,6 +114,7 @@ std::string sarifReport(const MergedReport &Merged) {
       {"name", "acctwin"}, {"version", ACCTWIN_VERSION}, {"rules", Rules}};
   Run["invocations"].push_back({{"executionSuccessful", !Merged.Incomplete},
                                 {"toolExecutionNotifications", Notices}});
+  Run["columnKind"] = "unicodeCodePoints";
   Run["results"] = Results;
   Json Log = {{"version", "2.1.0"}, {"runs", Json::array({Run})}};
   return Log.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';

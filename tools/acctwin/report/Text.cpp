@@ -22,7 +22,7 @@ std::string findingText(const MergedFinding &Merged) {
                        Merged.Details.end());
   for (const MergedFinding::Remark &Note : Merged.Notes)
     Found.Notes.push_back({{Note.File, Note.Line}, Note.Text});
-  return text::finding(Found, nullptr, {}, {});
+  return text::finding(Found, nullptr, {}, {}) + text::stack(Merged.Stack);
 }
 
 std::string verdictText(const MergedReport &Merged) {
@@ -36,11 +36,14 @@ std::string verdictText(const MergedReport &Merged) {
 std::string textReport(const MergedReport &Merged) {
   std::string Text;
   for (const MergedFinding &Found : Merged.Findings)
-    Text += findingText(Found);
+    if (!Found.Tally.IsGrouped)
+      Text += findingText(Found);
+  Text += text::groups(Merged.Totals);
   for (const MergedMessage &Message : Merged.Messages)
     Text += text::message(Message.Level, Message.Text, {});
   if (hasVerdict(Merged))
-    Text += text::verdict(Merged.Totals, {}) + text::totals(Merged.Totals);
+    Text += text::unusedSuppressions(Merged.Totals, {}) +
+            text::verdict(Merged.Totals, {}) + text::totals(Merged.Totals);
   return Text;
 }
 
