@@ -4,6 +4,7 @@
 // own.
 #include "compiler-pass/passes/Outliner.h"
 #include "compiler-pass/passes/Addresses.h"
+#include "compiler-pass/passes/DebugViews.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -95,6 +96,7 @@ void Outliner::capture(Value *Outer, bool IsShared) {
     Captures.push_back({Slot, Outer->getType(), true});
     Inner = Build.CreateLoad(Outer->getType(), nextArgument());
   }
+  relocateVariable({Outer, Inner ? Inner : Outer}, *Build.GetInsertPoint());
   if (Inner)
     Outer->replaceUsesWithIf(Inner, [&](Use &Each) {
       return Extent.contains(cast<Instruction>(Each.getUser())->getParent());
@@ -187,6 +189,8 @@ Outlined Outliner::run(ArrayRef<Value *> Addresses, ArrayRef<Value *> Shared,
   SmallVector<Replacement> Changes;
   for (Value *Address : Addresses)
     Changes.push_back({Address, nextArgument()});
+  for (const Replacement &Change : Changes)
+    relocateVariable(Change, *Build.GetInsertPoint());
   replaceAddresses(Extent, Changes);
   for (Value *Outer : outerValues())
     capture(Outer, is_contained(Shared, Outer));

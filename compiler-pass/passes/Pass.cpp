@@ -8,6 +8,7 @@
 #include "compiler-pass/passes/Bind.h"
 #include "compiler-pass/passes/Bounds.h"
 #include "compiler-pass/passes/ClosedTwins.h"
+#include "compiler-pass/passes/DebugViews.h"
 #include "compiler-pass/passes/Effects.h"
 #include "compiler-pass/passes/HostChecks.h"
 #include "compiler-pass/passes/LostWrites.h"
@@ -204,6 +205,7 @@ void Translator::run() {
   for (Marked &Each : Functions)
     lowerDirectives(*Each.Code, Side::Host);
   Checks.insert();
+  pinVariables(Unit);
   if (Chosen.hasTwins())
     Places.announceFiles();
   removeMarkerDeclarations(Unit);

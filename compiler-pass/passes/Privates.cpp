@@ -1,6 +1,7 @@
 // Carries out `private`, `firstprivate` and `reduction` clauses.
 #include "compiler-pass/passes/Privates.h"
 #include "compiler-pass/passes/Addresses.h"
+#include "compiler-pass/passes/DebugViews.h"
 #include "compiler-pass/passes/Operators.h"
 #include "compiler-pass/passes/RuntimeCalls.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -281,6 +282,11 @@ SmallVector<PrivateData> privatize(Directive &Where, Side For, Folder Fold) {
   SmallVector<Replacement> Changes;
   for (auto &[Address, Shared] : Variables)
     Changes.push_back({Address, Shared.Variable});
+  for (const Replacement &Change : Changes) {
+    relocateVariable(Change, *Where.Body);
+    for (CallInst *End : Where.Ends)
+      relocateVariable({Change.Old, Change.Old}, *End->getNextNode());
+  }
   replaceAddresses(Where.extent(), Changes);
   for (auto &[Address, Shared] : Variables)
     if (Shared.Outer)

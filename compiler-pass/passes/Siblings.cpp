@@ -5,6 +5,7 @@
 #include "compiler-pass/gpu/MultiplyAdds.h"
 #include "compiler-pass/passes/Coverage.h"
 #include "compiler-pass/passes/CpuLoops.h"
+#include "compiler-pass/passes/DebugViews.h"
 #include "compiler-pass/passes/ForeignCalls.h"
 #include "compiler-pass/passes/Library.h"
 #include "compiler-pass/passes/Lowering.h"
@@ -78,6 +79,7 @@ Function *Siblings::clone(Function &Original, Side For) {
   ValueToValueMapTy Map;
   Function *Copy = CloneFunction(&Original, Map);
   Copy->setName(siblingName(Original, For));
+  nameVersion(*Copy, Original, For);
   Copy->setComdat(nullptr);
   // Files may be built with different flags, so each keeps its own.
   if (isOwnFile(Original))
