@@ -1,5 +1,6 @@
 // Turns the clauses of Flang's `acc` operations into clause markers.
 #include "compiler-pass/flang/Clauses.h"
+#include "llvm/Support/Regex.h"
 
 namespace acctwin::fortran {
 
@@ -29,6 +30,25 @@ Value variableOf(Value Item) {
   return handleOf(acc::getVar(Item.getDefiningOp()));
 }
 
+/// Flang spells out the kind of each subscript: `a(int(i+1_4,kind=8))`.
+static std::string withoutKinds(std::string Name) {
+  for (size_t Kind; (Kind = Name.find(",kind=")) != Name.npos;) {
+    size_t Open = Kind;
+    for (int Depth = 1; Depth && Open;) {
+      --Open;
+      Depth += (Name[Open] == ')') - (Name[Open] == '(');
+    }
+    size_t Call =
+        Name.find_last_not_of("_abcdefghijklmnopqrstuvwxyz", Open - 1) + 1;
+    Name.erase(Kind, Name.find(')', Kind) + 1 - Kind);
+    Name.erase(Call, Open + 1 - Call);
+  }
+  static const llvm::Regex Literal("([^a-z0-9_][0-9]+)_[0-9]+");
+  while (Literal.match(Name))
+    Name = Literal.sub("\\1", Name);
+  return Name;
+}
+
 Variable describeItem(Builder &Build, Value Item) {
   Operation *Clause = Item.getDefiningOp();
   Variable Data(Build, acc::getVar(Clause));
@@ -41,11 +61,7 @@ Variable describeItem(Builder &Build, Value Item) {
     --End;
     Depth += (Name[End] == ')') - (Name[End] == '(');
   }
-  // Flang spells out the kind of each subscript.
-  Data.Name = Name.take_front(End);
-  for (size_t Kind; (Kind = Data.Name.find("_8)")) != std::string::npos ||
-                    (Kind = Data.Name.find("_8,")) != std::string::npos;)
-    Data.Name.erase(Kind, 2);
+  Data.Name = withoutKinds(Name.take_front(End).str());
   return Data;
 }
 

@@ -1,5 +1,6 @@
 // Words the findings that come from the ledger.
 #include "runtime/track/WrongValues.h"
+#include "lib/source/ArrayName.h"
 #include "runtime/data/DataLog.h"
 #include "runtime/site/Step.h"
 
@@ -123,10 +124,19 @@ void Wording::lostWrite() {
 }
 
 void Wording::notFetchedOnHost() {
+  std::string Here =
+      From.Spelling.Order == IndexOrder::Scalar || isKnown(Why.CopiedAt)
+          ? ""
+          : source::otherNameOf(Value.Variable,
+                                From.Spelling.InnerExtents.size() + 1,
+                                Use.Where.File, Use.Source);
   start(Use.Directive, FindingKind::StaleOnHost,
         fmt::format(
-            "the host reads '{}', which the device wrote and never sent back",
-            Value.Variable));
+            "the host reads '{}', which the device wrote{} and never sent back",
+            Here.empty() ? Value.Variable : Here,
+            Here.empty() ? "" : " as '" + Value.Variable + "'"));
+  if (!Here.empty())
+    Found.Variable = Here;
   note(From.Writer,
        fmt::format(
            "{} is newer on the device; this line was the last to write '{}'",
@@ -147,9 +157,9 @@ void Wording::notFetchedOnHost() {
                             "results; to fetch them, use 'update self({})'",
                             unquoted(Section)));
   addHistory(Section, From.MappedAt, From.LastMove, Found);
-  note(
-      isKnown(Why.CopiedAt) ? Why.CopiedAt : Use.Where,
-      fmt::format("add 'update self({})' before this line", unquoted(Section)));
+  note(isKnown(Why.CopiedAt) ? Why.CopiedAt : Use.Where,
+       fmt::format("add 'update self({})' before this line",
+                   Here.empty() ? unquoted(Section) : Here));
 }
 
 void Wording::notFetchedOnDevice() {
