@@ -61,6 +61,8 @@ if lit_config.params.get("gpus"):
         else:
             lit_config.warning(f"nothing is built for {gpu}; see `acctwin info`")
     config.available_features.add("gpu-code")
+    if "fibers-" in lit_config.params["gpus"]:
+        config.available_features.add("lanes-in-step")
     config.unsupported = "fibers" not in config.available_features
 substitute("%acctwin-cc", build / "bin/acctwin-cc", *flags)
 substitute("%acctwin-c++", build / "bin/acctwin-c++", *flags)

@@ -64,6 +64,8 @@ static KeyValues useKeys(const Builder &Build, const VariableUse &Use,
              !needsConstructor(Type->getPointeeType()))
       Keys.set(key::AlwaysPrivate, true);
   }
+  if (Use.Mention->getType().isRestrictQualified())
+    Keys.set(key::Restrict, true);
   if (const FieldDecl *Member = Use.OnlyMember)
     Keys.set(key::Member,
              std::array<uint64_t, 2>{Build.Context.getFieldOffset(Member) / 8,

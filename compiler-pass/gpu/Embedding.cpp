@@ -42,11 +42,25 @@ static GlobalVariable *makeConstant(Module &Unit, Constant *Value,
   return Made;
 }
 
-Constant *Embedding::describeRegion(uint64_t Number) {
+GlobalVariable *Embedding::declareRegion() {
   IRBuilder<> Build(Unit.getContext());
-  return makeConstant(
-      Unit, ConstantStruct::getAnon({Description, Build.getInt64(Number)}),
-      "acctwin.gpu.region");
+  return makeConstant(Unit,
+                      Constant::getNullValue(StructType::get(Build.getPtrTy(),
+                                                             Build.getInt64Ty(),
+                                                             Build.getPtrTy())),
+                      "acctwin.gpu.region");
+}
+
+void Embedding::defineRegion(GlobalVariable &Region, uint64_t Number,
+                             ArrayRef<Function *> Demands) {
+  IRBuilder<> Build(Unit.getContext());
+  SmallVector<Constant *> Entries;
+  for (Function *Each : Demands)
+    Entries.push_back(Each ? Each : Constant::getNullValue(Build.getPtrTy()));
+  Region.setInitializer(ConstantStruct::getAnon(
+      {Description, Build.getInt64(Number),
+       makeConstant(Unit, ConstantStruct::getAnon(Entries),
+                    "acctwin.gpu.demands")}));
 }
 
 /// Whether the image can have a copy of \p Value, and of all that it points to.
@@ -88,8 +102,12 @@ void Embedding::replaceGlobalCall(CallInst &Call) {
   if (auto *Host = dyn_cast<Constant>(Call.getArgOperand(1)))
     Address = askFor(Build, cast<Constant>(Call.getArgOperand(0)), Host,
                      cast<Constant>(Call.getArgOperand(2)));
-  else
-    markUnsupported(Build, "uses a thread-local variable in a routine");
+  else // The call is at the function's start, and a use may be in dead code.
+    for (User *Each : Call.users()) {
+      auto *At = cast<Instruction>(Each);
+      Build.SetInsertPoint(isa<PHINode>(At) ? &Call : At);
+      markUnsupported(Build, "uses a thread-local variable in a routine");
+    }
   Call.replaceAllUsesWith(Address);
   Call.eraseFromParent();
 }

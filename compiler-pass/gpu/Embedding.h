@@ -9,8 +9,10 @@ public:
   /// \p Targets are the GPUs that the command line named.
   Embedding(Module &Unit, StringRef Targets);
 
-  /// A new abi::GpuRegion.
-  Constant *describeRegion(uint64_t Number);
+  /// A new abi::GpuRegion, which defineRegion() must complete.
+  GlobalVariable *declareRegion();
+  void defineRegion(GlobalVariable &Region, uint64_t Number,
+                    ArrayRef<Function *> Demands);
 
   /// Makes \p Code ask the launch for each address that only the host knows:
   /// those from `__acctwin_global`, of functions, and of others' constants.

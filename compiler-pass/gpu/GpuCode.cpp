@@ -1,11 +1,11 @@
 // Makes the GPU versions of regions, and of all that they call.
 #include "compiler-pass/gpu/GpuCode.h"
 #include "acctwin/abi/Gpu.h"
-#include "compiler-pass/gpu/Bitcode.h"
 #include "compiler-pass/gpu/Forks.h"
 #include "compiler-pass/gpu/Frames.h"
-#include "compiler-pass/gpu/GpuLoops.h"
+#include "compiler-pass/gpu/Glue.h"
 #include "compiler-pass/gpu/HostBranches.h"
+#include "compiler-pass/gpu/Kernel.h"
 #include "compiler-pass/gpu/Levels.h"
 #include "compiler-pass/gpu/MultiplyAdds.h"
 #include "compiler-pass/passes/Addresses.h"
@@ -17,7 +17,6 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -63,11 +62,16 @@ Function *GpuCode::clone(Function &Original) {
 }
 
 Constant *GpuCode::addRegion(const Region &Owner) {
-  const Directive &Construct = *Owner.Construct;
-  Regions.push_back({clone(*Owner.Body), (Construct.text(key::File) + ":" +
-                                          Twine(Construct.number(key::Line)))
-                                             .str()});
-  return Output.describeRegion(Regions.size() - 1);
+  Directive &Construct = *Owner.Construct;
+  std::vector<Described> Uses;
+  for (const RegionVariable &Each : Owner.Variables)
+    Uses.push_back({Each.Use->Keys});
+  Regions.push_back(
+      {clone(*Owner.Body),
+       (Construct.text(key::File) + ":" + Twine(Construct.number(key::Line)))
+           .str(),
+       std::move(Uses), GangClauses(Construct), Output.declareRegion()});
+  return Regions.back().Description;
 }
 
 Function *GpuCode::of(Function &Original) {
@@ -171,71 +175,43 @@ void GpuCode::redirectAll(Function &Code) {
   Output.replaceHostAddresses(Code);
 }
 
-/// A function that calls one of \p Combiners, given its number.
-static Function *makeFolder(Module &Unit, ArrayRef<Function *> Combiners) {
-  IRBuilder<> Build(Unit.getContext());
-  Type *Number = Build.getInt64Ty(), *Pointer = Build.getPtrTy();
-  Function *Fold = Function::Create(
-      FunctionType::get(Build.getVoidTy(), {Number, Pointer, Pointer, Number},
-                        false),
-      GlobalValue::InternalLinkage, "acctwin.fold", Unit);
-  Build.SetInsertPoint(BasicBlock::Create(Unit.getContext(), "", Fold));
-  Instruction *Return = Build.CreateRetVoid();
-  for (auto [Index, Combine] : enumerate(Combiners)) {
-    Build.SetInsertPoint(Return);
-    Build.SetInsertPoint(SplitBlockAndInsertIfThen(
-        Build.CreateICmpEQ(Fold->getArg(0), Build.getInt64(Index)),
-        Return->getIterator(), false));
-    Build.CreateCall(Combine,
-                     {Fold->getArg(1), Fold->getArg(2), Fold->getArg(3)});
-  }
-  return Fold;
-}
-
-void GpuCode::addKernel(Function &Body, ArrayRef<Function *> Combiners,
-                        json::Object Keys) {
-  redirectAll(Body);
-  IRBuilder<> Build(Unit.getContext());
-  Function *Kernel =
-      Function::Create(Body.getFunctionType(), GlobalValue::ExternalLinkage,
-                       "acctwin.kernel", Unit);
-  Moved.push_back(Kernel);
-  Kernel->addFnAttr(bitcode::KernelAttribute,
-                    formatv("{0}", json::Value(std::move(Keys))).str());
-  Build.SetInsertPoint(BasicBlock::Create(Unit.getContext(), "", Kernel));
-  callRuntime(Build, "gpu_run", Build.getVoidTy(), {Kernel->getArg(0), &Body});
-  if (!Combiners.empty())
-    callRuntime(Build, "gpu_fold_blocks", Build.getVoidTy(),
-                {Moved.emplace_back(makeFolder(Unit, Combiners))});
-  Build.CreateRetVoid();
-}
-
 void GpuCode::lowerRegion(const PendingRegion &Next, uint64_t Number) {
-  auto Describe = [&](uint64_t Nest) {
-    return json::Object{
-        {"region", Number}, {"nest", Nest}, {"place", Next.Place}};
+  SmallVector<Function *> Demands;
+  auto AddKernel = [&](Function &Body, const Signature &Takes,
+                       const LoweredKernel &Lowered, json::Object Keys) {
+    Keys["region"] = Number;
+    Keys["nest"] = Demands.size();
+    Keys["place"] = Next.Place;
+    Demands.push_back(Lowered.Demand);
+    Moved.push_back(&Body);
+    redirectAll(Body);
+    makeKernel(Body, Takes, Lowered, std::move(Keys), Moved);
   };
-  auto AddParallel = [&](Function &Body, uint64_t Nest) {
-    LoweredKernel Lowered = lowerGpuKernel(Body);
-    json::Object Keys = Describe(Nest);
-    Keys["lanes"] = Lowered.HasLanes;
-    Keys["scratch"] = Lowered.HasLargePartials;
-    addKernel(Body, Lowered.Combiners, std::move(Keys));
+  auto AddParallel = [&](Function &Body, const Signature &Takes,
+                         json::Object Keys) {
+    inlineParallelRoutines(Body);
+    AddKernel(Body, Takes, lowerGpuKernel(Body, Takes, Next.Clauses),
+              std::move(Keys));
   };
-  SmallVector<Function *> Nests = forkNests(*Next.Code);
-  if (Nests.empty()) {
-    inlineParallelRoutines(*Next.Code);
-    return AddParallel(*Next.Code, 0);
+  const json::Object Forked{{"forked", true}};
+
+  erase(Moved, Next.Code);
+  Signature Takes;
+  Function &Code = *takeParameters(*Next.Code, Next.Uses, Takes);
+  if (SmallVector<Function *> Alone = separateNests(Code); !Alone.empty()) {
+    Code.eraseFromParent();
+    for (Function *Nest : Alone)
+      AddParallel(*Nest, Takes, Forked);
+  } else if (SmallVector<Function *> Nests = forkNests(Code); !Nests.empty()) {
+    lowerGpuRoutine(Code);
+    uint64_t FrameSize = suspendAtForks(Code, Nests);
+    AddKernel(Code, Takes, {}, json::Object{{"frame", FrameSize}});
+    for (Function *Nest : Nests)
+      AddParallel(*Nest, Signature::ofTable(Unit.getContext()), Forked);
+  } else {
+    AddParallel(Code, Takes, {});
   }
-  lowerGpuRoutine(*Next.Code);
-  json::Object Keys = Describe(0);
-  Keys["frame"] = suspendAtForks(*Next.Code, Nests);
-  addKernel(*Next.Code, {}, std::move(Keys));
-  for (auto [Index, Nest] : enumerate(Nests)) {
-    Moved.push_back(Nest);
-    inlineParallelRoutines(*Nest);
-    AddParallel(*Nest, Index + 1);
-  }
+  Output.defineRegion(*Next.Description, Number, Demands);
 }
 
 bool GpuCode::hasDeviceSibling(const GlobalValue &Named) const {

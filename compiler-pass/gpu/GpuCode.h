@@ -3,6 +3,7 @@
 // They are the same for every GPU. The GPU linker moves them to each target.
 #pragma once
 #include "compiler-pass/gpu/Embedding.h"
+#include "compiler-pass/gpu/GpuLoops.h"
 #include "compiler-pass/passes/Memory.h"
 #include "compiler-pass/passes/Model.h"
 #include "compiler-pass/passes/Unit.h"
@@ -26,6 +27,9 @@ private:
   struct PendingRegion {
     Function *Code;
     std::string Place;
+    std::vector<Described> Uses; ///< One for each argument.
+    GangClauses Clauses;
+    GlobalVariable *Description; ///< The abi::GpuRegion.
   };
 
   Function *clone(Function &Original);
@@ -34,8 +38,6 @@ private:
   void exportAll();
   void inlineParallelRoutines(Function &Kernel);
   void lowerRegion(const PendingRegion &Next, uint64_t Number);
-  void addKernel(Function &Body, ArrayRef<Function *> Combiners,
-                 json::Object Keys);
   void redirect(CallInst &Call);
   void redirectIndirect(CallInst &Call);
   void redirectAll(Function &Code);

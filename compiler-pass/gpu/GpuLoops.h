@@ -1,20 +1,34 @@
 // Carries out the loop, gang and atomic directives of GPU code.
 #pragma once
-#include "compiler-pass/passes/Markers.h"
+#include "compiler-pass/gpu/GangResults.h"
+#include "compiler-pass/gpu/Parameters.h"
 
 namespace acctwin::pass {
 
+/// What a compute construct says of the gangs that run its kernels.
+struct GangClauses {
+  explicit GangClauses(Directive &Construct);
+
+  unsigned Dimensions = 0; ///< Of `num_gangs`.
+  bool CallsGangRoutine;
+  abi::GangShape Shape;
+  bool ShapeVaries = false; ///< One of its clauses is not a constant.
+};
+
 struct LoweredKernel {
-  /// Without this, a gang must have one lane.
-  bool HasLanes = false;
-  /// An array is reduced across gangs, so each block needs room for a copy.
-  bool HasLargePartials = false;
-  /// The abi::CombineFunction of each reduction across gangs, by its number.
-  SmallVector<Function *> Combiners;
+  uint32_t MostLanes = 1;
+  bool HasWorkerLoops = false;
+  bool HasGangDimensions = false;
+  /// Empty unless the kernel has a sole gang loop, and each block is one gang.
+  /// Then what an iteration of it takes: a "lane", a "worker" or a "gang".
+  StringRef IterationTakes;
+  GangResults Results;
+  Function *Demand = nullptr; ///< For the host; see Demand.h.
 };
 
 /// For the function that all lanes of a gang enter.
-LoweredKernel lowerGpuKernel(Function &Code);
+LoweredKernel lowerGpuKernel(Function &Code, const Signature &Takes,
+                             const GangClauses &Clauses);
 
 /// For a function that one lane runs by itself.
 void lowerGpuRoutine(Function &Code);

@@ -4,6 +4,7 @@
 // plain scalars by value, and its other variables move to the team's shared
 // memory.
 #include "compiler-pass/gpu/Leader.h"
+#include "compiler-pass/gpu/Bitcode.h"
 #include "compiler-pass/gpu/Frames.h"
 #include "compiler-pass/passes/Addresses.h"
 #include "compiler-pass/passes/RuntimeCalls.h"
@@ -22,8 +23,13 @@ Blocks Section::blocks() const {
 }
 
 Value *laneIn(IRBuilderBase &Build, Team Within) {
-  return callRuntime(Build, "gpu_lane", Build.getInt32Ty(),
-                     {Build.getInt8(static_cast<uint8_t>(Within))});
+  return queryRuntime(Build, "gpu_lane", Build.getInt32Ty(),
+                      {Build.getInt8(static_cast<uint8_t>(Within))});
+}
+
+void waitFor(IRBuilderBase &Build, Team Within) {
+  callRuntime(Build, "gpu_barrier", Build.getVoidTy(),
+              {Build.getInt8(static_cast<uint8_t>(Within))});
 }
 
 namespace {
@@ -44,22 +50,19 @@ void redirectEdge(BasicBlock *Block, BasicBlock *To) {
 
 class Dispatcher {
 public:
-  Dispatcher(const Section &Whole, Team Within, ArrayRef<Section> Parallel)
-      : Whole(Whole), Within(Within), Parallel(Parallel),
+  Dispatcher(const Section &Whole, Team Within, ArrayRef<Section> Parallel,
+             uint32_t MostLanes)
+      : Whole(Whole), Within(Within), Parallel(Parallel), MostLanes(MostLanes),
         Code(*Whole.Entry->getParent()), Build(Code.getContext()) {}
 
   void run();
 
 private:
   uint64_t copies() const {
-    return Within == Team::Gang ? 1 : abi::MostGpuWorkers;
+    return Within == Team::Gang ? 1 : divideCeil(MostLanes, abi::NarrowestWarp);
   }
   BasicBlock *newBlock() {
     return BasicBlock::Create(Code.getContext(), "", &Code);
-  }
-  void barrier() {
-    callRuntime(Build, "gpu_barrier", Build.getVoidTy(),
-                {Build.getInt8(static_cast<uint8_t>(Within))});
   }
   Value *slotAt(uint64_t Offset);
   bool mustShare(AllocaInst &Variable) const;
@@ -73,6 +76,7 @@ private:
   const Section &Whole;
   Team Within;
   ArrayRef<Section> Parallel;
+  uint32_t MostLanes;
   Function &Code;
   IRBuilder<> Build;
   Blocks All;
@@ -134,6 +138,9 @@ void Dispatcher::shareVariables() {
       Build.SetInsertPoint(Whole.Entry, Whole.Entry->begin());
       Moved = callRuntime(Build, "private_allocate", Build.getPtrTy(),
                           {Build.getInt64(sizeOf(*Variable))});
+      if (Within == Team::Gang)
+        cast<Instruction>(Moved)->setMetadata(
+            bitcode::PerGangMetadata, MDNode::get(Code.getContext(), {}));
       Build.SetInsertPoint(Whole.Exit->getSinglePredecessor()->getTerminator());
       callRuntime(Build, "private_free", Build.getVoidTy(), {Moved});
     }
@@ -240,12 +247,12 @@ void Dispatcher::run() {
   ToSequel = SwitchInst::Create(Last, Whole.Entry, Parallel.size(), Lead);
 
   Build.SetInsertPoint(Meet);
-  barrier();
+  waitFor(Build, Within);
   Value *Next = Build.CreateLoad(Build.getInt32Ty(), Memory);
   ToSection = Build.CreateSwitch(Next, Leave);
   for (auto [From, To] : {std::pair(Rejoin, Head), {Leave, Whole.Exit}}) {
     Build.SetInsertPoint(From);
-    barrier();
+    waitFor(Build, Within);
     Build.CreateBr(To);
   }
   Last->addIncoming(Build.getInt32(0), Start);
@@ -260,8 +267,8 @@ void Dispatcher::run() {
 } // namespace
 
 void leaveToLeader(const Section &Whole, Team Within,
-                   ArrayRef<Section> Parallel) {
-  Dispatcher(Whole, Within, Parallel).run();
+                   ArrayRef<Section> Parallel, uint32_t MostLanes) {
+  Dispatcher(Whole, Within, Parallel, MostLanes).run();
 }
 
 } // namespace acctwin::pass

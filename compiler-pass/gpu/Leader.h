@@ -16,6 +16,10 @@ struct Section {
   /// The variables from outside that it mentions. Any other that only this
   /// section uses is each lane's own.
   SmallVector<WeakVH> Outer;
+  /// It is a sole gang loop with a lane for each iteration; see Glue.h.
+  bool MayBeAnyGangs = false;
+  /// It writes nothing that the code before it reads.
+  bool KeepsItsInputs = false;
 
   Blocks blocks() const;
 };
@@ -23,11 +27,14 @@ struct Section {
 /// The running lane's number in \p Within, as a 32-bit integer.
 Value *laneIn(IRBuilderBase &Build, Team Within);
 
+/// Emits a barrier.
+void waitFor(IRBuilderBase &Build, Team Within);
+
 /// All lanes of \p Within enter \p Whole, which has no markers. Afterwards only
 /// the leader runs it, but for \p Parallel. They leave through a barrier.
 ///
 /// Call it for a gang before its workers.
 void leaveToLeader(const Section &Whole, Team Within,
-                   ArrayRef<Section> Parallel);
+                   ArrayRef<Section> Parallel, uint32_t MostLanes);
 
 } // namespace acctwin::pass

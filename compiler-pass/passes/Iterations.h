@@ -14,6 +14,7 @@ public:
   Iterations(IRBuilder<> &Build, Directive &Nest);
 
   Value *total() const { return Total; }
+  Value *trips(size_t Depth) const { return Levels[Depth].Trips; }
 
   /// Makes the nest, each time that it is entered after passing the place where
   /// \p Build inserts, run \p Count iterations from number \p First.

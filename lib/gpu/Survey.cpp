@@ -1,21 +1,14 @@
 // Asks the makers' drivers which GPUs this machine has.
 #include "lib/gpu/Survey.h"
+#include "acctwin/abi/Gpu.h"
+#include "lib/gpu/Drivers.h"
 
+#include <algorithm>
 #include <array>
-#include <cstdio>
 #include <cstdlib>
-#include <dlfcn.h>
-#include <fstream>
-#include <map>
 
 namespace acctwin {
 namespace {
-
-/// Nothing of the driver is needed to build, and it is loaded only when asked.
-void *cudaDriver() {
-  static void *const Library = dlopen("libcuda.so.1", RTLD_LAZY);
-  return Library;
-}
 
 FoundGpu describeNvidia(int Ordinal) {
   constexpr int CapabilityMajor = 75, CapabilityMinor = 76;
@@ -33,7 +26,7 @@ FoundGpu describeNvidia(int Ordinal) {
 
 Survey askNvidia() {
   Survey Found;
-  if (!cudaDriver()) {
+  if (!findCudaFunction("cuInit")) {
     Found.Problem = "NVIDIA's driver, libcuda.so.1, is not installed";
     return Found;
   }
@@ -53,63 +46,49 @@ Survey askNvidia() {
   return Found;
 }
 
-std::map<std::string, uint64_t> readProperties(const std::string &Path) {
-  std::map<std::string, uint64_t> Values;
-  std::ifstream File(Path);
-  std::string Name;
-  for (uint64_t Value = 0; File >> Name >> Value;)
-    Values[Name] = Value;
-  return Values;
+/// Keeps the size of the largest pool.
+int measurePool(HsaHandle Pool, void *Largest) {
+  constexpr int PoolSize = 2;
+  size_t Size = 0;
+  callHsa("hsa_amd_memory_pool_get_info", Pool, PoolSize, &Size);
+  auto &Memory = *static_cast<uint64_t *>(Largest);
+  Memory = std::max<uint64_t>(Memory, Size);
+  return 0;
 }
 
+int addAmdAgent(HsaHandle Agent, void *All) {
+  if (!isHsaGpu(Agent))
+    return 0;
+  constexpr int AgentName = 0;
+  std::array<char, 65> Target{};
+  callHsa("hsa_agent_get_info", Agent, AgentName, Target.data());
+  auto &Gpus = *static_cast<std::vector<FoundGpu> *>(All);
+  Gpus.push_back({std::string("AMD ") + Target.data(), Target.data(), 0,
+                  static_cast<int>(Gpus.size())});
+  return callHsa("hsa_amd_agent_iterate_memory_pools", Agent, measurePool,
+                 &Gpus.back().Memory);
+}
+
+/// The runtime lists the GPUs that this process may use, in HIP's order.
 Survey askAmd() {
   Survey Found;
-  Found.Gpus = readAmdTopology("/sys/class/kfd/kfd/topology/nodes");
-  if (Found.Gpus.empty()) {
-    Found.Problem = "the amdgpu driver is not loaded, or lists no GPU";
-  } else if (dlopen("libhsa-runtime64.so.1", RTLD_LAZY) ||
-             dlopen("libhsa-runtime64.so", RTLD_LAZY)) {
-    Found.Driver = "ROCm";
-  } else {
-    Found.Gpus.clear();
-    Found.Problem = "ROCm's runtime, libhsa-runtime64.so, was not found; add "
+  if (!findHsaFunction("hsa_init")) {
+    Found.Problem = "ROCm's runtime, libhsa-runtime64.so.1, was not found; add "
                     "its folder to LD_LIBRARY_PATH";
+    return Found;
   }
+  Found.Driver = "ROCm";
+  int Status = callHsa("hsa_init");
+  if (!Status)
+    Status = callHsa("hsa_iterate_agents", addAmdAgent, &Found.Gpus);
+  if (Status)
+    Found.Problem = "ROCm's runtime says: " + describeHsaError(Status);
+  else if (Found.Gpus.empty())
+    Found.Problem = "ROCm's runtime lists no GPU";
   return Found;
 }
 
 } // namespace
-
-void *findCudaFunction(const char *Name) {
-  return cudaDriver() ? dlsym(cudaDriver(), Name) : nullptr;
-}
-
-std::string describeCudaError(int Result) {
-  const char *Text = nullptr;
-  callCuda("cuGetErrorString", Result, &Text);
-  return Text ? Text : "error " + std::to_string(Result);
-}
-
-std::vector<FoundGpu> readAmdTopology(const std::string &Topology) {
-  std::vector<FoundGpu> Gpus;
-  for (int Node = 0;; ++Node) {
-    std::string Folder = Topology + "/" + std::to_string(Node);
-    if (!std::ifstream(Folder + "/properties"))
-      return Gpus;
-    // A node that is a processor has no version.
-    auto Version = static_cast<unsigned>(
-        readProperties(Folder + "/properties")["gfx_target_version"]);
-    if (!Version)
-      continue;
-    std::array<char, 32> Target{};
-    std::snprintf(Target.data(), Target.size(), "gfx%u%x%x", Version / 10000,
-                  Version / 100 % 100, Version % 100);
-    Gpus.push_back(
-        {std::string("AMD ") + Target.data(), Target.data(),
-         readProperties(Folder + "/mem_banks/0/properties")["size_in_bytes"],
-         static_cast<int>(Gpus.size())});
-  }
-}
 
 const Survey &surveyNvidia() {
   static const Survey &Found = *new Survey(askNvidia());
@@ -123,13 +102,18 @@ const Survey &surveyAmd() {
 
 bool runsImage(const FoundGpu &Gpu, std::string_view Image) {
   constexpr std::string_view Nvidia = "sm_";
+  if (abi::runsOnFibers(Image))
+    return abi::runsOnFibers(Gpu.Target);
+  // libomptarget checks the settings of an AMD target id.
   if (!Image.starts_with(Nvidia) || !Gpu.Target.starts_with(Nvidia))
-    return Image == Gpu.Target;
-  // A cubin runs on later GPUs of its own generation.
+    return abi::processorOf(Image) == Gpu.Target;
+  // A cubin runs on later GPUs of its own generation, unless it is for one
+  // architecture, as sm_100a is.
   long Has = std::strtol(Gpu.Target.c_str() + Nvidia.size(), nullptr, 10);
   long Needs = std::strtol(std::string(Image.substr(Nvidia.size())).c_str(),
                            nullptr, 10);
-  return Has / 10 == Needs / 10 && Has >= Needs;
+  return Image.ends_with("a") ? Has == Needs
+                              : Has / 10 == Needs / 10 && Has >= Needs;
 }
 
 } // namespace acctwin

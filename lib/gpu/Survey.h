@@ -24,22 +24,7 @@ struct Survey {
 const Survey &surveyNvidia();
 const Survey &surveyAmd();
 
-/// Reads the nodes of AMD's kernel driver under \p Topology.
-std::vector<FoundGpu> readAmdTopology(const std::string &Topology);
-
 /// Whether a GPU runs an image that was made for \p Image.
 bool runsImage(const FoundGpu &Gpu, std::string_view Image);
-
-/// A function of NVIDIA's driver, or null.
-void *findCudaFunction(const char *Name);
-
-/// Calls it. Returns a CUresult, which is 0 for success.
-template <class... Types> int callCuda(const char *Name, Types... Arguments) {
-  constexpr int NotFound = 500;
-  auto *Function = reinterpret_cast<int (*)(Types...)>(findCudaFunction(Name));
-  return Function ? Function(Arguments...) : NotFound;
-}
-
-std::string describeCudaError(int Result);
 
 } // namespace acctwin

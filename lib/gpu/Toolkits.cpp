@@ -57,6 +57,18 @@ std::string findLibdevice() {
                     "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"});
 }
 
+std::string findCudaHeaders() {
+  return findUnder(cudaRoots(), {"include/cuda_runtime.h",
+                                 "targets/x86_64-linux/include/cuda_runtime.h"})
+      .parent_path();
+}
+
+std::string findCudaLibraries() {
+  return findUnder(cudaRoots(), {"lib64/libcudart.so", "lib/libcudart.so",
+                                 "lib/x86_64-linux-gnu/libcudart.so"})
+      .parent_path();
+}
+
 std::string findRocmLibraries() {
   Paths Roots = fromVariables({"HIP_DEVICE_LIB_PATH", "ROCM_PATH"});
   if (Roots.empty()) {

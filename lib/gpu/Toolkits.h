@@ -10,6 +10,10 @@ namespace acctwin {
 /// By CUDA_HOME or CUDA_PATH, else in PATH, CONDA_PREFIX and the usual places.
 std::string findPtxas();
 std::string findLibdevice();
+/// The folders of cuda_runtime.h and libcudart.so, which are found in the same
+/// way.
+std::string findCudaHeaders();
+std::string findCudaLibraries();
 /// The folder of ocml.bc: by HIP_DEVICE_LIB_PATH or ROCM_PATH, else in
 /// CONDA_PREFIX and the usual places.
 std::string findRocmLibraries();

@@ -56,6 +56,7 @@ public:
     if (Queue *Own = queueFor(Device, Async))
       Own->wait();
     Device.observer().shareQueue(queueNumber(Async));
+    Device.Hardware->shareWithLibraries();
     std::scoped_lock Lock(Mutex);
     Any = true;
     void *&Stream = Known[{&Device, resolveAsync(Async)}];
@@ -91,12 +92,16 @@ void waitFor(Environment &Device, int64_t Async, Queue *Waiter) {
   Device.observer().waited(queueNumber(Async), Step::current().Queue);
   if (Queue *Awaited = queueFor(Device, Async))
     waitFor(*Awaited, Waiter);
+  if (!Waiter)
+    Device.Hardware->waitForLibraries();
 }
 
 void waitForAll(Environment &Device, Queue *Waiter) {
   Device.observer().waited({}, Step::current().Queue);
   for (Queue &Awaited : Device.Activity.all())
     waitFor(Awaited, Waiter);
+  if (!Waiter)
+    Device.Hardware->waitForLibraries();
 }
 
 void setDefaultAsync(int64_t Async) { DefaultAsync = resolveAsync(Async); }
@@ -119,12 +124,18 @@ struct Target {
     if (Device)
       Device->observer().waited(queueNumber(Awaited), Step::NoQueue);
     Queue *Tested = Device ? queueFor(*Device, Awaited) : nullptr;
-    return !Tested || Tested->isIdle();
+    return settles(!Tested || Tested->isIdle());
   }
   bool testAll() const {
     if (Device)
       Device->observer().waited({}, Step::NoQueue);
-    return !Device || Device->Activity.areIdle();
+    return settles(!Device || Device->Activity.areIdle());
+  }
+  /// A library may have put work on the stream of a queue that \p IsIdle.
+  bool settles(bool IsIdle) const {
+    if (Device && IsIdle)
+      Device->Hardware->waitForLibraries();
+    return IsIdle;
   }
   void wait(int Awaited, int Async = acc_async_sync) const {
     Step::current().Queue = queueNumber(Async);

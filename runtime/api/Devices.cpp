@@ -261,13 +261,17 @@ void selectDevice(acc_device_t Type, std::optional<int64_t> Number,
   Chosen.Type = Type = substitute(Type, Number, Caller);
   if (Number && Type != acc_device_host)
     Chosen.Numbers[indexOf(Type)] = checkedNumber(Type, *Number, Caller);
+  // As with NVIDIA's runtime, the thread's CUDA or HIP calls follow.
+  if (Number && (Type == acc_device_nvidia || Type == acc_device_radeon))
+    currentDevice()->Hardware->makeCurrent();
 }
 
 void initDevice(acc_device_t Type, std::optional<int64_t> Number,
                 std::string_view Caller) {
   // OpenACC 3.3, 2.14.1 and 3.2.7: the device becomes the current one.
   selectDevice(Type, Number, Caller);
-  currentDevice();
+  if (Environment *Device = currentDevice())
+    Device->Hardware->makeCurrent();
 }
 
 void shutDownDevice(acc_device_t Type, std::optional<int64_t> Number,

@@ -12,7 +12,8 @@ Block::Block(DeviceMemory &Owner, Range Memory, Address Origin, uint64_t Serial)
 
 Block::~Block() {
   Notes.reset();
-  Owner.forget(*this);
+  if (!IsForeign)
+    Owner.forget(*this);
 }
 
 bool Block::isOverrun() const { return Owner.Hardware.isOverrun(Memory); }
@@ -61,6 +62,17 @@ void Block::learn(const Label &Seen, Address From) {
   Spelling.Name = Name;
 }
 
+DeviceMemory::DeviceMemory(Device &Hardware)
+    : Hardware(Hardware),
+      Foreign(Hardware, [this](Range Memory) { return makeForeign(Memory); }) {}
+
+BlockRef DeviceMemory::makeForeign(Range Memory) {
+  auto Made =
+      std::make_shared<Block>(*this, Memory, Memory.Begin, NextSerial++);
+  Made->IsForeign = Made->Exposed = true;
+  return Made;
+}
+
 BlockRef DeviceMemory::allocate(Range Host, Address Origin) {
   std::unique_lock Lock(Mutex);
   // A shifted origin is told from other pointers only by its exact value, so it
@@ -81,6 +93,9 @@ BlockRef DeviceMemory::allocate(Range Host, Address Origin) {
   }
   for (Range Memory : Clashing)
     Hardware.release(Memory);
+  Lock.unlock();
+  if (Result)
+    Foreign.forget(Result->memory());
   return Result;
 }
 
@@ -98,6 +113,11 @@ void DeviceMemory::forget(const Block &Dying) {
 }
 
 BlockRef DeviceMemory::find(Address Pointer) const {
+  BlockRef Own = findOwn(Pointer);
+  return Own ? Own : Foreign.find(Pointer);
+}
+
+BlockRef DeviceMemory::findOwn(Address Pointer) const {
   std::shared_lock Lock(Mutex);
   if (auto Exact = ByOrigin.find(Pointer); Exact != ByOrigin.end())
     return Exact->second.lock();
@@ -132,7 +152,7 @@ void DeviceMemory::releaseOwned(const Block &Released) {
 }
 
 std::vector<BlockRef> DeviceMemory::all() const {
-  std::vector<BlockRef> Result;
+  std::vector<BlockRef> Result = Foreign.all();
   std::shared_lock Lock(Mutex);
   ByAddress.forEach([&](const std::weak_ptr<Block> &Item) {
     if (BlockRef Alive = Item.lock())

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "runtime/base/IntervalMap.h"
+#include "runtime/data/ForeignBlocks.h"
 #include "runtime/device/Device.h"
 #include "runtime/site/Label.h"
 
+#include <atomic>
 #include <shared_mutex>
 #include <unordered_map>
 
@@ -60,6 +62,7 @@ private:
   Range Memory;
   Address Origin;
   uint64_t Serial;
+  bool IsForeign = false;
 
   std::unique_ptr<std::byte[]> Mirror;
   Range Mirrored;          ///< The part that was last read,
@@ -71,7 +74,7 @@ using BlockRef = std::shared_ptr<Block>;
 /// The blocks of one device. Thread-safe, and must outlive them.
 class DeviceMemory {
 public:
-  explicit DeviceMemory(Device &Hardware) : Hardware(Hardware) {}
+  explicit DeviceMemory(Device &Hardware);
 
   /// Memory of the size and alignment of \p Host, a section whose index 0 is at
   /// \p Origin. Its contents are not set. Null if there is no room.
@@ -79,6 +82,9 @@ public:
 
   /// The block that a device pointer points into, just past, or to index 0 of.
   BlockRef find(Address Pointer) const;
+  /// The same, but none that CUDA or HIP code allocated. The host may use some
+  /// of those too.
+  BlockRef findOwn(Address Pointer) const;
 
   bool overlaps(Range Memory) const;
 
@@ -98,13 +104,15 @@ public:
 private:
   friend class Block;
   void forget(const Block &Dying);
+  BlockRef makeForeign(Range Memory);
 
   Device &Hardware;
   mutable std::shared_mutex Mutex;
   IntervalMap<std::weak_ptr<Block>> ByAddress;
   std::unordered_map<Address, std::weak_ptr<Block>> ByOrigin;
   std::unordered_map<Address, BlockRef> Owned;
-  uint64_t NextSerial = 0;
+  mutable ForeignBlocks Foreign;
+  std::atomic<uint64_t> NextSerial = 0;
 };
 
 } // namespace acctwin::runtime

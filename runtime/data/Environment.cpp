@@ -93,6 +93,7 @@ void Environment::unmap(const Mapping &Mapped) {
 
 void Environment::expose(Block &Storage, Exposure How) const {
   Storage.Exposed = true;
+  Hardware->shareWithLibraries();
   observer().exposed(Storage, How);
 }
 

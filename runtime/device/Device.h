@@ -1,6 +1,7 @@
 // What the runtime needs from a device.
 #pragma once
 
+#include "acctwin/abi/GpuLaunch.h"
 #include "acctwin/abi/Runtime.h"
 #include "runtime/base/Address.h"
 
@@ -24,8 +25,18 @@ inline constexpr uint16_t UnwrittenFloatPattern = 0x7FA5;
 struct Grid {
   std::array<uint64_t, 3> Counts{1, 1, 1};
   bool InOrder = false;
+  bool IsGiven = false; ///< By `num_gangs`.
+  abi::GangShape Shape;
 
   uint64_t size() const { return Counts[0] * Counts[1] * Counts[2]; }
+};
+
+/// Device memory that CUDA or HIP code allocated.
+struct ForeignAllocation {
+  Range Memory;
+  uint64_t Id = 0; ///< Tells it from an earlier one at the same place.
+
+  bool operator==(const ForeignAllocation &) const = default;
 };
 
 struct KernelCall {
@@ -70,6 +81,19 @@ public:
   virtual void copyChangesToHost(Address To, Address From, uint64_t Size,
                                  Address /*Likely*/) {
     copyToHost(To, From, Size);
+  }
+
+  /// Makes this the device that the thread's CUDA or HIP calls go to.
+  virtual void makeCurrent() {}
+  /// Says that the program has been given an address in its memory. Later calls
+  /// then wait for whatever a library has started on the device.
+  virtual void shareWithLibraries() {}
+  /// Does only that waiting.
+  virtual void waitForLibraries() {}
+  virtual bool hasForeignMemory() const { return false; }
+  /// The allocation around \p Pointer, with no memory if there is none.
+  virtual ForeignAllocation findForeignMemory(Address /*Pointer*/) {
+    return {};
   }
 
   virtual void launch(const KernelCall &Call) = 0;

@@ -1,7 +1,7 @@
 // A GPU, through libomptarget.
 #include "runtime/gpu/GpuDevice.h"
-#include "lib/session/Session.h"
-#include "runtime/gpu/Launcher.h"
+#include "lib/gpu/Drivers.h"
+#include "runtime/gpu/Inspector.h"
 #include "runtime/gpu/library/Checksum.h"
 
 #include <algorithm>
@@ -9,7 +9,6 @@
 
 namespace acctwin::runtime {
 using library::PageSize;
-using library::PageWords;
 using offload::Route;
 namespace {
 
@@ -23,13 +22,6 @@ std::string nameOf(const Gpu &Hardware) {
     return "CPU device" + Number + " (GPU code on fibers)";
   return fmt::format("{} (GPU {}, {})", Hardware.Found.Name, Hardware.Number,
                      Hardware.Found.Target);
-}
-
-uint64_t checksumOf(Address Page) {
-  uint64_t Sum = 0;
-  for (uint64_t At = 0; At < PageWords; ++At)
-    Sum += library::checksumTerm(loadPointer(Page + (At * sizeof Sum)), At);
-  return Sum;
 }
 
 /// \p Pattern, as it would lie over \p Memory.
@@ -58,10 +50,24 @@ public:
 
   Address allocate(uint64_t Size, Address Like) override;
   void release(Range Released) override {
+    Reader.forget(Released);
     Memory.release(Released.Begin);
     Used -= Released.size();
   }
-  bool isOverrun(Range Checked) const override;
+  bool isOverrun(Range Checked) const override {
+    return Reader.isOverrun(Checked);
+  }
+
+  void makeCurrent() override { Memory.vendor().makeCurrent(); }
+  void shareWithLibraries() override {
+    Memory.share();
+    makeCurrent();
+  }
+  void waitForLibraries() override { Memory.joinLibraries(); }
+  bool hasForeignMemory() const override { return !isFibers(); }
+  ForeignAllocation findForeignMemory(Address Pointer) override {
+    return Memory.findForeign(Pointer);
+  }
 
   void fill(Range Filled, uint16_t Pattern) override;
   void copyToDevice(Address To, Address From, uint64_t Size) override {
@@ -77,7 +83,9 @@ public:
   bool isReadInPlace() const override { return false; }
   uint64_t writeCount() const override { return Writes; }
   void copyChangesToHost(Address To, Address From, uint64_t Size,
-                         Address Likely) override;
+                         Address Likely) override {
+    Reader.fetchChanges(To, From, Size, Likely);
+  }
 
   void launch(const KernelCall &Call) override {
     Kernels.runRegion(Call);
@@ -91,27 +99,22 @@ private:
     Memory.copy(Way, To, From, Size);
     Writes += Way != Route::ToHost;
   }
-  std::vector<uint64_t> checksumPages(Address First, uint64_t Pages);
 
   const Gpu &Hardware;
   std::string Name;
   uint64_t Limit;
-  /// Reading them back costs two copies for each variable of each launch.
+  /// Reading them costs a kernel after each launch.
   bool HasRedzones;
   std::atomic<uint64_t> Used = 0;
   std::atomic<uint64_t> Writes = 0;
   GpuMemory Memory{Hardware, Name};
   Launcher Kernels;
-
-  std::mutex ChecksumsMutex;
-  GpuMemory::Buffer Checksums;
-  uint64_t BytesChecksummed = 0;
-  uint64_t BytesSpared = 0;
+  mutable Inspector Reader{Hardware, Memory, Kernels};
 };
 
 uint64_t GpuDevice::freeMemory() const {
   size_t Free = 0, Total = 0;
-  Memory.joinLibraries();
+  Memory.vendor().makeCurrent();
   if (Hardware.Type == acc_device_nvidia &&
       callCuda("cuMemGetInfo_v2", &Free, &Total) == 0)
     return Free;
@@ -125,23 +128,12 @@ Address GpuDevice::allocate(uint64_t Size, Address Like) {
   if (!Begin)
     return 0;
   Used += Size;
-  if (HasRedzones)
+  if (HasRedzones) {
     for (Range Redzone : marginsOf({Begin, Begin + Size}))
       fill(Redzone, UnwrittenPattern);
+    Reader.guard({Begin, Begin + Size});
+  }
   return Begin;
-}
-
-bool GpuDevice::isOverrun(Range Checked) const {
-  return HasRedzones &&
-         std::ranges::any_of(marginsOf(Checked), [&](Range Redzone) {
-           std::array<std::byte, GpuMemory::Margin> Seen;
-           Memory.copy(Route::ToHost, addressOf(Seen.data()), Redzone.Begin,
-                       Seen.size());
-           return !equalBytes(
-               addressOf(Seen.data()),
-               addressOf(patternFor(Redzone, UnwrittenPattern).data()),
-               Seen.size());
-         });
 }
 
 void GpuDevice::fill(Range Filled, uint16_t Pattern) {
@@ -155,46 +147,10 @@ void GpuDevice::fill(Range Filled, uint16_t Pattern) {
   fill({Filled.Begin, Words.Begin}, Pattern);
   fill({Words.End, Filled.End}, Pattern);
   // Each fiber sweeps the whole range, so more of them would only be slower.
-  uint64_t Gangs =
-      isFibers() ? 1 : std::min<uint64_t>(Filled.size() / PageSize, 4096);
-  Kernels.runService(Hardware.Services->Fill, Gangs,
-                     {Words.Begin, Words.End, Pattern});
+  Kernels.runService(Hardware.Services->Fill,
+                     isFibers() ? 1 : Filled.size() / PageSize,
+                     {Words.Begin, Words.size() / sizeof(uint64_t), Pattern});
   ++Writes;
-}
-
-std::vector<uint64_t> GpuDevice::checksumPages(Address First, uint64_t Pages) {
-  std::vector<uint64_t> Sums(Pages);
-  uint64_t Size = Pages * sizeof(uint64_t);
-  Address OnDevice = Checksums.reserve(Memory, Size, "checksums");
-  Kernels.runService(Hardware.Services->Checksum, Pages, {First, OnDevice, 0});
-  Memory.copy(Route::ToHost, addressOf(Sums.data()), OnDevice, Size);
-  return Sums;
-}
-
-void GpuDevice::copyChangesToHost(Address To, Address From, uint64_t Size,
-                                  Address Likely) {
-  if (!Likely || Size < SmallestForKernel)
-    return copyToHost(To, From, Size);
-  std::scoped_lock Lock(ChecksumsMutex);
-  uint64_t Offset = -From % GpuMemory::Margin;
-  uint64_t Unfetched = 0; // Differing pages are fetched in runs from here.
-  for (uint64_t Sum :
-       checksumPages(From + Offset, (Size - Offset) / PageSize)) {
-    if (Sum == checksumOf(Likely + Offset)) {
-      Memory.copy(Route::ToHost, To + Unfetched, From + Unfetched,
-                  Offset - Unfetched);
-      copyBytes(To + Offset, Likely + Offset, PageSize);
-      Unfetched = Offset + PageSize;
-      BytesSpared += PageSize;
-    }
-    Offset += PageSize;
-  }
-  Memory.copy(Route::ToHost, To + Unfetched, From + Unfetched,
-              Size - Unfetched);
-  BytesChecksummed += Size;
-  setSummaryLine("checksums",
-                 fmt::format("spared fetching {} of {} KiB", BytesSpared >> 10,
-                             BytesChecksummed >> 10));
 }
 
 } // namespace

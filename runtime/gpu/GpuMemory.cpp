@@ -3,10 +3,12 @@
 #include "lib/session/Session.h"
 #include "runtime/base/Segments.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 namespace acctwin::runtime {
+
+/// The default of LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD.
+constexpr uint64_t LargestKept = 8 << 10;
 
 Address GpuMemory::allocate(uint64_t Size, Address Like) {
   Address Whole = Size < UINT64_MAX / 2
@@ -16,7 +18,8 @@ Address GpuMemory::allocate(uint64_t Size, Address Like) {
     return 0;
   Address Begin = Whole + Margin + ((Like - Whole) % Margin);
   std::scoped_lock Lock(Mutex);
-  Allocations[Begin] = Whole;
+  Allocations[Begin] = {Whole, Whole + Size + (3 * Margin)};
+  Own.insert(Whole);
   return Begin;
 }
 
@@ -24,7 +27,10 @@ void GpuMemory::release(Address Begin) {
   // libomptarget keeps small pieces for reuse, with no wait for their users.
   joinLibraries();
   std::scoped_lock Lock(Mutex);
-  offload::release(Hardware.Offload, Allocations.extract(Begin).mapped());
+  Range Whole = Allocations.extract(Begin).mapped();
+  if (Whole.size() > LargestKept)
+    Own.erase(Whole.Begin);
+  offload::release(Hardware.Offload, Whole.Begin);
 }
 
 void GpuMemory::copy(offload::Route Way, Address To, Address From,
@@ -34,29 +40,13 @@ void GpuMemory::copy(offload::Route Way, Address To, Address From,
                          Way == offload::Route::ToHost ? "from" : "to", Name));
 }
 
-void GpuMemory::joinLibraries() const {
-  if (Hardware.Type == acc_device_radeon) {
-    // Only a program that uses HIP has this.
-    static auto *const Wait = reinterpret_cast<int (*)()>(
-        dlsym(RTLD_DEFAULT, "hipDeviceSynchronize"));
-    if (Wait)
-      Wait();
-  } else if (Hardware.Type == acc_device_nvidia) {
-    // libomptarget and CUDA's runtime both use the primary context.
-    std::call_once(ContextFound, [&] {
-      int Device = 0;
-      callCuda("cuDeviceGet", &Device, Hardware.Found.Ordinal);
-      callCuda("cuDevicePrimaryCtxRetain", &CudaContext, Device);
-    });
-    int Result = callCuda("cuCtxSetCurrent", CudaContext);
-    if (!Result)
-      Result = callCuda("cuCtxSynchronize");
-    // The driver may shut down before the program's last destructor runs.
-    constexpr int Deinitialized = 4;
-    if (Result && Result != Deinitialized)
-      failTool(fmt::format("the {} has failed: {}", Name,
-                           describeCudaError(Result)));
-  }
+ForeignAllocation GpuMemory::findForeign(Address Pointer) {
+  ForeignAllocation Found = Maker.findAllocation(Pointer);
+  std::scoped_lock Lock(Mutex);
+  if (Found.Memory.empty() || Own.contains(Found.Memory.Begin))
+    return {};
+  share();
+  return Found;
 }
 
 Address GpuMemory::translateConstant(Address Host) {
@@ -84,6 +74,19 @@ Address GpuMemory::Buffer::reserve(GpuMemory &Owner, uint64_t Size,
   if (!Begin)
     failTool(fmt::format("out of memory on the {}: {} needs {} bytes",
                          Owner.Name, Purpose, Size));
+  Held = {Begin, Begin + Size};
+  return Begin;
+}
+
+Address GpuMemory::PinnedBuffer::reserve(GpuMemory &Owner, uint64_t Size) {
+  if (Size <= Held.size())
+    return Held.Begin;
+  if (Held.Begin)
+    offload::releasePinned(Owner.Hardware.Offload, Held.Begin);
+  Address Begin = offload::allocatePinned(Owner.Hardware.Offload, Size);
+  if (!Begin)
+    failTool(fmt::format("cannot pin {} bytes of host memory for the {}", Size,
+                         Owner.Name));
   Held = {Begin, Begin + Size};
   return Begin;
 }

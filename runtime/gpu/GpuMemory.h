@@ -3,9 +3,11 @@
 
 #include "runtime/gpu/Gpus.h"
 #include "runtime/gpu/Offload.h"
+#include "runtime/gpu/Vendor.h"
 
 #include <atomic>
 #include <mutex>
+#include <set>
 
 namespace acctwin::runtime {
 
@@ -16,16 +18,27 @@ public:
   static constexpr uint64_t Margin = 128;
 
   GpuMemory(const Gpu &Hardware, const std::string &Name)
-      : Hardware(Hardware), Name(Name) {}
+      : Hardware(Hardware), Name(Name), Maker(Hardware, Name) {}
 
   /// Aligned as \p Like is. 0 if there is no room.
   Address allocate(uint64_t Size, Address Like);
   void release(Address Begin);
   void copy(offload::Route Way, Address To, Address From, uint64_t Size) const;
 
-  /// Waits for the work that a library such as cuBLAS has started, and makes
-  /// this the device that the thread's library calls go to.
-  void joinLibraries() const;
+  const Vendor &vendor() const { return Maker; }
+
+  /// Says that the program has an address in this memory. From then on, a
+  /// library such as cuBLAS may be at work on it at any time.
+  void share() { IsShared = true; }
+  bool isShared() const { return IsShared; }
+  /// Waits for such work, if there may be any.
+  void joinLibraries() const {
+    if (IsShared)
+      Maker.waitForAll();
+  }
+
+  /// The allocation around \p Pointer that CUDA or HIP code made, or none.
+  ForeignAllocation findForeign(Address Pointer);
 
   /// Where a kernel finds what is at \p Host, if that is constant data. Any
   /// other address is returned as it is.
@@ -36,6 +49,16 @@ public:
   public:
     /// Makes it at least \p Size bytes, losing its contents if it grows.
     Address reserve(GpuMemory &Owner, uint64_t Size, std::string_view Purpose);
+    uint64_t size() const { return Held.size(); }
+
+  private:
+    Range Held;
+  };
+
+  /// The same, in host memory that kernels can reach.
+  class PinnedBuffer {
+  public:
+    Address reserve(GpuMemory &Owner, uint64_t Size);
 
   private:
     Range Held;
@@ -44,14 +67,16 @@ public:
 private:
   const Gpu &Hardware;
   const std::string &Name;
+  Vendor Maker;
+  std::atomic<bool> IsShared = false;
   std::mutex Mutex;
   /// What libomptarget gave, by what allocate() made of it.
-  std::map<Address, Address> Allocations;
+  std::map<Address, Range> Allocations;
+  /// The starts of those, and of the ones that libomptarget keeps for reuse.
+  std::set<Address> Own;
   std::mutex ConstantsMutex;
   /// Each segment's copy, by its first address.
   std::map<Address, Address> Constants;
-  mutable std::once_flag ContextFound;
-  mutable void *CudaContext = nullptr;
 };
 
 } // namespace acctwin::runtime

@@ -13,7 +13,7 @@ namespace acctwin::runtime {
 namespace {
 
 acc_device_t typeOfTarget(std::string_view Target) {
-  if (Target == abi::FiberTarget)
+  if (abi::runsOnFibers(Target))
     return acc_device_cpu;
   return Target.starts_with("sm_") ? acc_device_nvidia : acc_device_radeon;
 }
@@ -65,11 +65,15 @@ void addImages(const GpuProgramCode &Program) {
   if (!Added.insert(&Program).second)
     return;
   std::vector<const abi::GpuImage *> Images;
+  // AMD's images may differ in settings that only libomptarget checks.
   for (const abi::GpuImage &Each : imagesOf(Program))
-    if (std::ranges::any_of(surveyOf(typeOfTarget(Each.Target)).Gpus,
-                            [&](const FoundGpu &Found) {
-                              return runsImage(Found, Each.Target);
-                            }))
+    if (acc_device_t Type = typeOfTarget(Each.Target);
+        std::ranges::any_of(surveyOf(Type).Gpus, [&](const FoundGpu &Found) {
+          return Type == acc_device_radeon
+                     ? runsImage(Found, Each.Target)
+                     : &Each == Program.Linked.Images +
+                                    firstImageFor(Program, Found);
+        }))
       Images.push_back(&Each);
   offload::addImages(Images, Program.kernelNames());
 }
@@ -136,6 +140,9 @@ GpuList findGpus(acc_device_t Type) {
   if (Result.Usable.empty())
     Result.Problem = "libomptarget could not start the device; unset "
                      "OMP_TARGET_OFFLOAD, if it is set";
+  if (Result.Usable.empty() &&
+      Program->targets().find(':') != std::string::npos)
+    Result.Problem += ", or build for the GPU with no xnack or sramecc setting";
   return Result;
 }
 
@@ -171,6 +178,11 @@ std::string prepare(const GpuProgramCode &Program, const Gpu &Device) {
            "the program; link the program again";
   addImages(Program);
   return "";
+}
+
+uint32_t warpSizeOf(const GpuProgramCode &Program, const Gpu &Device) {
+  return abi::warpSizeOf(
+      imagesOf(Program)[firstImageFor(Program, Device.Found)].Target);
 }
 
 int localRank() {

@@ -34,6 +34,9 @@ std::vector<acc_device_t> compiledTypes();
 /// Makes sure that \p Program can run on \p Device. Returns why not, or "".
 std::string prepare(const GpuProgramCode &Program, const Gpu &Device);
 
+/// That of the image of \p Program that \p Device runs, which must have one.
+uint32_t warpSizeOf(const GpuProgramCode &Program, const Gpu &Device);
+
 /// This process's place among those of its job on this machine, or 0.
 int localRank();
 

@@ -3,6 +3,7 @@
 #include "lib/session/Session.h"
 #include "runtime/device/Context.h"
 #include "runtime/device/RunningRegion.h"
+#include "runtime/gpu/Grids.h"
 #include "runtime/gpu/Messages.h"
 
 #include <algorithm>
@@ -10,20 +11,23 @@
 
 namespace acctwin::runtime {
 using abi::GpuLaunch;
-using abi::GpuOutcome;
+using abi::GpuStop;
 using offload::Route;
 namespace {
 
-/// Enough to fill the largest GPUs about twice.
-constexpr uint32_t MostBlocks = 4096;
-/// Each lane of these may hold scratch memory.
-constexpr uint32_t MostBlocksWithScratch = 128;
-/// Fewer than a region's gangs, and odd, so that tests meet every case.
-constexpr uint32_t MostFiberBlocks = 13;
-constexpr uint32_t FiberLanes = 8;
-
+/// A service's lanes step through its work, so more would gain nothing.
+constexpr uint64_t MostServiceBlocks = 4096;
 constexpr uint64_t SmallScratch = 16 << 20;
 constexpr uint64_t OutputSize = 8 << 20;
+
+/// The runtime's own memory on the device.
+struct ControlMemory {
+  abi::GpuState State;
+  std::array<uint32_t, abi::MostReducingBlocks> Arrivals;
+  std::array<Address, abi::MostReducingBlocks> Partials;
+  std::array<std::array<std::byte, abi::BytesOfTotals>, abi::MostReducingBlocks>
+      Totals;
+};
 
 template <class Target> void point(Target *&Pointer, Address To) {
   Pointer = reinterpret_cast<Target *>(To);
@@ -35,7 +39,8 @@ template <class Target> void point(Target *&Pointer, Address To) {
 
 } // namespace
 
-const GpuRegionCode &Launcher::findCode(const RunningRegion &Region) {
+Launcher::Job Launcher::startJob(const KernelCall &Call) {
+  RunningRegion &Region = *Call.Owner;
   const abi::GpuRegion *Own = Region.Site.Gpu;
   if (!Own || !Own->Unit->Program)
     failAt(Region,
@@ -44,11 +49,16 @@ const GpuRegionCode &Launcher::findCode(const RunningRegion &Region) {
                        Name, Own ? "link its library" : "compile its file",
                        Hardware.Found.Target));
   const GpuProgramCode &Program = codeOf(*Own->Unit->Program);
-  std::scoped_lock Lock(Mutex);
-  if (Prepared.insert(&Program.Linked).second)
+  std::unique_lock Lock(Mutex);
+  uint32_t &Known = WarpSizes[&Program.Linked];
+  if (!Known) {
     if (std::string Why = prepare(Program, Hardware); !Why.empty())
       failAt(Region, Why);
-  return Program.Regions.at({Own->Unit->Id, Own->Number});
+    Known = warpSizeOf(Program, Hardware);
+  }
+  Lock.unlock();
+  const GpuRegionCode &Code = Program.Regions.at({Own->Unit->Id, Own->Number});
+  return {Call, Code, Known, findGlobals(Region, Code)};
 }
 
 /// Making a global's copy may launch a kernel, so the caller holds no lock.
@@ -70,99 +80,73 @@ std::vector<Address> Launcher::findGlobals(RunningRegion &Region,
   return Slots;
 }
 
-Launcher::Packet Launcher::startPacket(uint64_t Size) {
-  if (!Arrivals) {
-    std::vector<uint32_t> Zeros(MostBlocks);
-    uint64_t Bytes = MostBlocks * sizeof(uint32_t);
-    Arrivals = Tree.reserve(Memory, Bytes + (MostBlocks * sizeof(Address)),
-                            "the runtime");
-    Memory.copy(Route::ToDevice, Arrivals, addressOf(Zeros.data()), Bytes);
+void Launcher::resetState(uint64_t FrameSize) {
+  // Blocks that stopped may have left their arrivals behind.
+  if (!StateOnDevice || KnownState.Stop != GpuStop::None) {
+    StateOnDevice =
+        Control.reserve(Memory, sizeof(ControlMemory), "the runtime");
+    std::vector<std::byte> Zeros(offsetof(ControlMemory, Partials));
+    Memory.copy(Route::ToDevice, StateOnDevice, addressOf(Zeros.data()),
+                Zeros.size());
+    KnownState = {};
   }
-  Packet Made;
-  Made.Bytes.resize(sizeof(GpuLaunch) + Size);
-  Made.OnDevice = Control.reserve(Memory, Made.Bytes.size(), "the arguments");
-  point(Made.Header.Arguments, Made.OnDevice + sizeof(GpuLaunch));
-  point(Made.Header.Arrivals, Arrivals);
-  point(Made.Header.Partials, Arrivals + (MostBlocks * sizeof(uint32_t)));
-  Made.Header.DeviceType = Hardware.Type;
-  return Made;
+  State = {.OutputSize = OutputSize};
+  point(State.Frame, Frame.reserve(Memory, FrameSize, "a 'kernels' region"));
+  point(State.Output, Output.reserve(Memory, OutputSize, "printf"));
+  point(State.Arrivals, StateOnDevice + offsetof(ControlMemory, Arrivals));
+  point(State.Partials, StateOnDevice + offsetof(ControlMemory, Partials));
+  point(State.Totals, StateOnDevice + offsetof(ControlMemory, Totals));
 }
 
-/// Lays out the arguments, the pointers that they point to, the globals and the
-/// snapshots.
-Launcher::Packet Launcher::pack(const RunningRegion &Region,
-                                const std::vector<Address> &Globals) {
-  std::vector<KernelArgument> Given = Region.arguments();
-  size_t Count = Given.size();
-  std::vector<Address> Words(2 * Count);
-  Words.insert(Words.end(), Globals.begin(), Globals.end());
-  uint64_t WordBytes = Words.size() * sizeof(Address);
-  Range Snapshots = Region.snapshots();
-  Packet Made = startPacket(WordBytes + GpuMemory::Margin + Snapshots.size());
-  Address First = addressOf(Made.Header.Arguments);
-  Address Copies = First + WordBytes;
-  Copies += (Snapshots.Begin - Copies) % GpuMemory::Margin;
-
-  for (size_t I = 0; I < Count; ++I) {
-    const KernelArgument &Bound = Given[I];
-    Address Value = Bound.Value;
-    if (Bound.PointsInto == KernelArgument::Memory::Snapshots)
-      Value += Copies - Snapshots.Begin;
-    else if (Bound.PointsInto == KernelArgument::Memory::Other && Value)
-      Value = Memory.translateConstant(Value);
-    Words[Count + I] = Value;
-    Words[I] = Bound.Indirect ? First + ((Count + I) * sizeof(Address)) : Value;
+/// Runs the kernel, and says whether it did run.
+bool Launcher::start(const GpuKernel &Kernel, GpuLaunch Launch,
+                     std::span<const uint64_t> Words,
+                     const std::function<std::string()> &Failure) {
+  point(Launch.Status, Status.reserve(Memory, sizeof(abi::GpuStatus)));
+  *Launch.Status = {};
+  std::vector<uint64_t> All(sizeof Launch / sizeof(uint64_t));
+  copyBytes(addressOf(All.data()), addressOf(&Launch), sizeof Launch);
+  All.insert(All.end(), Words.begin(), Words.end());
+  // libomptarget launches in whatever context the thread has.
+  if (Memory.isShared())
+    Memory.joinLibraries();
+  else if (Hardware.Type == acc_device_nvidia)
+    Memory.vendor().makeCurrent();
+  if (!offload::launch(Hardware.Offload, Kernel.Name.c_str(),
+                       {uint32_t(Launch.Blocks), uint32_t(Launch.Lanes)}, All,
+                       Failure))
+    return false;
+  if (Launch.Status->ChangedState) {
+    Memory.copy(Route::ToHost, addressOf(&State), StateOnDevice, sizeof State);
+    KnownState = State;
   }
-  Address Shift = addressOf(Made.Bytes.data()) - Made.OnDevice;
-  copyBytes(First + Shift, addressOf(Words.data()), WordBytes);
-  copyBytes(Copies + Shift, Snapshots.Begin, Snapshots.size());
-  point(Made.Header.Globals, First + (2 * Count * sizeof(Address)));
-  point(Made.Header.Output, Output.reserve(Memory, OutputSize, "printf"));
-  Made.Header.OutputSize = OutputSize;
-  Made.Failure = fmt::format(
-      "{}:{}: the kernel failed on the {}; to find a bad access, run with "
-      "ACC_DEVICE_TYPE=cpu",
-      Region.What.File, Region.What.Line, Name);
-  return Made;
+  return Launch.Status->Ran || (Launch.State && State.Stop != GpuStop::None);
 }
 
-Grid Launcher::gridFor(const RunningRegion &Region, Grid Asked) const {
-  if (Hardware.Type != acc_device_cpu && Asked.size() > 1 &&
-      !Region.What.has(ClauseKind::NumGangs))
-    Asked.Counts[0] = MostBlocks;
-  return Asked;
-}
-
-/// Leaves the kernel's answers in the header. Says whether it ran.
-bool Launcher::run(Packet &Sent, const GpuKernel &Kernel, const Grid &Gangs) {
-  GpuLaunch &Header = Sent.Header;
-  bool OnFibers = Hardware.Type == acc_device_cpu;
-  uint32_t Most = Kernel.NeedsScratch ? MostBlocksWithScratch : MostBlocks;
-  std::ranges::copy(Gangs.Counts, Header.Gangs);
-  Header.Blocks =
-      std::min<uint64_t>(Gangs.size(), OnFibers ? MostFiberBlocks : Most);
-  Header.Lanes = OnFibers ? FiberLanes : abi::GpuLanes;
-  if (!Kernel.HasLanes || Gangs.InOrder)
-    Header.Lanes = 1;
-  Header.InOrder = Gangs.InOrder;
-  Header.Outcome = GpuOutcome::NotRun;
-  Header.OutputUsed = 0;
-
-  copyBytes(addressOf(Sent.Bytes.data()), addressOf(&Header), sizeof Header);
-  Memory.joinLibraries();
-  Memory.copy(Route::ToDevice, Sent.OnDevice, addressOf(Sent.Bytes.data()),
-              Sent.Bytes.size());
-  Sent.Bytes.resize(sizeof Header);
-  bool Launched = offload::launch(Hardware.Offload, Kernel.Name.c_str(),
-                                  {Header.Blocks, Header.Lanes}, Sent.OnDevice,
-                                  Sent.Failure);
-  Memory.copy(Route::ToHost, addressOf(&Header), Sent.OnDevice, sizeof Header);
-  return Launched && Header.Outcome != GpuOutcome::NotRun;
-}
-
-/// Prints the kernel's output, and ends the run if the kernel stopped.
-void Launcher::finish(const RunningRegion &Region, const GpuLaunch &Result,
-                      bool Ran) {
+/// Leaves the kernel's answers in State.
+void Launcher::runKernel(const Job &Running, size_t Index, GpuLaunch Launch,
+                         std::span<const uint64_t> Words) {
+  const RunningRegion &Region = *Running.Call.Owner;
+  const GpuKernel &Kernel = Running.Code.Kernels.at(Index);
+  abi::GpuDemand Demand;
+  if (abi::DemandFunction Foresee = Region.Site.Gpu->Demands[Index])
+    Foresee(Words.data(), &Demand);
+  chooseGrid(
+      Launch, Kernel, Kernel.IsForked ? Running.Call.Forks : Running.Call.Gangs,
+      Demand,
+      {Running.WarpSize, Hardware.Type == acc_device_cpu, Launch.ScratchSize});
+  State.OutputUsed = 0;
+  if (State != KnownState) {
+    Memory.copy(Route::ToDevice, StateOnDevice, addressOf(&State),
+                sizeof State);
+    KnownState = State;
+  }
+  bool Ran = start(Kernel, Launch, Words, [&] {
+    return fmt::format("{}:{}: the kernel failed on the {}; to find a bad "
+                       "access, run with ACC_DEVICE_TYPE=cpu",
+                       Region.What.File, Region.What.Line, Name);
+  });
+  ++RegionCount;
   if (!Ran)
     reportFatal(
         {Region.place(),
@@ -170,86 +154,105 @@ void Launcher::finish(const RunningRegion &Region, const GpuLaunch &Result,
          {},
          "the launch on the " + Name + " returned, but the kernel did not run",
          Region.Number});
-  std::string Printed(std::min(Result.OutputUsed, OutputSize), '\0');
-  Memory.copy(Route::ToHost, addressOf(Printed.data()),
-              addressOf(Result.Output), Printed.size());
+  finish(Region);
+}
+
+/// Prints the kernel's output, and ends the run if the kernel stopped.
+void Launcher::finish(const RunningRegion &Region) {
+  std::string Printed(std::min(State.OutputUsed, OutputSize), '\0');
+  Memory.copy(Route::ToHost, addressOf(Printed.data()), addressOf(State.Output),
+              Printed.size());
   if (!printMessages(Printed))
     failAt(Region, "GPU code can print only to stdout and stderr");
-  if (Result.OutputUsed > OutputSize)
+  if (State.OutputUsed > OutputSize)
     warn(fmt::format("{}:{}: the kernel printed more than {} MiB, and the rest "
                      "was lost",
                      Region.What.File, Region.What.Line, OutputSize >> 20));
-  if (Result.Outcome == GpuOutcome::Aborted)
+  if (State.Stop == GpuStop::Aborted)
     std::abort();
-  if (Result.Outcome == GpuOutcome::Exited) {
+  if (State.Stop == GpuStop::Exited) {
     // The program's destructors may launch kernels of their own.
     Mutex.unlock();
-    std::exit(Result.ExitStatus);
+    std::exit(State.ExitStatus);
   }
-  if (Result.Outcome == GpuOutcome::OutOfScratch)
+  if (State.Stop == GpuStop::OutOfScratch)
     failAt(Region, "out of memory on the " + Name +
                        " for private arrays, reductions or malloc; raise "
                        "ACCTWIN_GPU_SCRATCH, or lower num_gangs");
-  if (Result.Outcome == GpuOutcome::UnknownCallee)
+  if (State.Stop == GpuStop::UnknownCallee)
     failAt(Region, "the region called, through a pointer, a function that has "
                    "no GPU code in the caller's file");
 }
 
-/// A `kernels` region alternates between its own kernel and its nests.
-void Launcher::runSteps(const KernelCall &Call, const GpuRegionCode &Code,
-                        Packet &Sent) {
-  const RunningRegion &Region = *Call.Owner;
-  GpuLaunch &Header = Sent.Header;
-  auto CheckAllocations = [&](int64_t Before) {
-    if (Header.Allocations > Before)
-      failAt(Region, "on the " + Name +
-                         ", memory from malloc must be freed before its kernel "
-                         "ends; use acc_malloc");
-  };
+void Launcher::checkAllocations(const RunningRegion &Region,
+                                int64_t Before) const {
+  if (State.Allocations > Before)
+    failAt(Region, "on the " + Name +
+                       ", memory from malloc must be freed before its kernel "
+                       "ends; use acc_malloc");
+}
+
+/// Alternates between a `kernels` region's own kernel and its nests.
+void Launcher::runSteps(Job &Running, std::span<const uint64_t> Words) {
   for (;;) {
-    finish(Region, Header,
-           run(Sent, Code.Kernels.front(), gridFor(Region, Call.Gangs)));
-    if (!Header.Nest)
-      return CheckAllocations(0);
-    GpuLaunch Suspended = Header;
-    Header.Arguments = Suspended.NestArguments;
-    Header.Scratch += Suspended.ScratchUsed;
-    Header.ScratchSize -= Suspended.ScratchUsed;
-    Header.ScratchUsed = 0;
-    finish(
-        Region, Header,
-        run(Sent, Code.Kernels.at(Header.Nest), gridFor(Region, Call.Forks)));
-    CheckAllocations(Suspended.Allocations);
-    Header = Suspended;
+    runKernel(Running, 0, Running.Launch, Words);
+    if (!State.Nest)
+      return;
+    abi::GpuState Suspended = State;
+    GpuLaunch Nest = Running.Launch;
+    Nest.Scratch += State.ScratchUsed;
+    Nest.ScratchSize -= State.ScratchUsed;
+    State.ScratchUsed = 0;
+    runKernel(Running, State.Nest, Nest,
+              std::array{addressOf(State.NestArguments)});
+    checkAllocations(*Running.Call.Owner, Suspended.Allocations);
+    State = Suspended;
   }
 }
 
 void Launcher::runRegion(const KernelCall &Call) {
   // On fibers, this lets a fault be explained as it is on the CPU device.
   Context Thread(Call, Side::Device);
-  const GpuRegionCode &Code = findCode(*Call.Owner);
-  std::vector<Address> Globals = findGlobals(*Call.Owner, Code);
+  Job Running = startJob(Call);
+  const GpuRegionCode &Code = Running.Code;
   std::scoped_lock Lock(Mutex);
-  Packet Sent = pack(*Call.Owner, Globals);
-  uint64_t Size = std::ranges::any_of(Code.Kernels, &GpuKernel::NeedsScratch)
-                      ? MostScratch
-                      : SmallScratch;
-  Sent.Header.ScratchSize = Size;
-  point(Sent.Header.Scratch,
-        Scratch.reserve(Memory, Size, "ACCTWIN_GPU_SCRATCH"));
-  point(Sent.Header.Frame,
-        Frame.reserve(Memory, Code.FrameSize, "a 'kernels' region"));
-  runSteps(Call, Code, Sent);
+  // All the kernels of a sequence take the same words.
+  KernelArguments Arguments(*Call.Owner, Code.Kernels.front(), Running.Globals,
+                            Memory, Packets[&Code]);
+  std::vector<uint64_t> Words = Arguments.words();
+  GpuLaunch &Launch = Running.Launch;
+  point(Launch.Globals, Arguments.globals());
+  Launch.ScratchSize =
+      std::ranges::any_of(Code.Kernels, &GpuKernel::NeedsScratch)
+          ? MostScratch
+          : SmallScratch;
+  point(Launch.Scratch,
+        Scratch.reserve(Memory, Launch.ScratchSize, "ACCTWIN_GPU_SCRATCH"));
+  for (size_t Index = 0; Index < (Code.FrameSize ? 1 : Code.Kernels.size());
+       ++Index) {
+    resetState(Code.FrameSize.value_or(0));
+    point(Launch.State, StateOnDevice);
+    if (Code.FrameSize)
+      runSteps(Running, Words);
+    else
+      runKernel(Running, Index, Launch, Words);
+    checkAllocations(*Call.Owner, 0);
+  }
 }
 
-void Launcher::runService(const GpuKernel &Kernel, uint64_t Gangs,
-                          std::array<uint64_t, 3> Values) {
+void Launcher::runService(const GpuKernel &Kernel, uint64_t Blocks,
+                          std::array<uint64_t, 3> Words) {
   std::scoped_lock Lock(Mutex);
-  Packet Sent = startPacket(sizeof Values);
-  copyBytes(addressOf(Sent.Bytes.data()) + sizeof(GpuLaunch),
-            addressOf(Values.data()), sizeof Values);
-  Sent.Failure = "the kernel '" + Kernel.Name + "' failed on the " + Name;
-  if (!run(Sent, Kernel, {.Counts = {Gangs, 1, 1}}))
+  GpuLaunch Launch{};
+  chooseGrid(
+      Launch, Kernel,
+      {.Counts = {std::min(Blocks, MostServiceBlocks), 1, 1}, .IsGiven = true},
+      {},
+      {warpSizeOf(*Hardware.Services, Hardware),
+       Hardware.Type == acc_device_cpu, 0});
+  if (!start(Kernel, Launch, Words, [&] {
+        return "the kernel '" + Kernel.Name + "' failed on the " + Name;
+      }))
     failTool("the kernel '" + Kernel.Name + "' did not run on the " + Name);
 }
 

@@ -3,13 +3,14 @@
 
 #include "acctwin/abi/GpuLaunch.h"
 #include "runtime/device/Device.h"
-#include "runtime/gpu/GpuMemory.h"
-
-#include <set>
+#include "runtime/gpu/KernelArguments.h"
 
 namespace acctwin::runtime {
 
 /// Thread-safe. One kernel runs at a time, since all share the buffers.
+///
+/// An ordinary launch is one call and one wait: its arguments are parameters,
+/// and it says in pinned memory that it ran.
 class Launcher {
 public:
   Launcher(const Gpu &Hardware, const std::string &Name, GpuMemory &Memory,
@@ -18,40 +19,49 @@ public:
         MostScratch(MostScratch) {}
 
   void runRegion(const KernelCall &Call);
-  /// Runs one of the kernels that serve the runtime, which takes \p Values.
-  void runService(const GpuKernel &Kernel, uint64_t Gangs,
-                  std::array<uint64_t, 3> Values);
+  /// Runs one of the kernels that serve the runtime, in at most \p Blocks.
+  void runService(const GpuKernel &Kernel, uint64_t Blocks,
+                  std::array<uint64_t, 3> Words);
+  /// How many times a region's kernel has run.
+  uint64_t regionCount() const { return RegionCount; }
 
 private:
-  /// What goes to the device before a launch: the abi::GpuLaunch, then what it
-  /// points to.
-  struct Packet {
-    abi::GpuLaunch Header{};
-    std::vector<std::byte> Bytes;
-    Address OnDevice = 0;
-    std::string Failure;
+  /// One launch of a region, which may take several kernels.
+  struct Job {
+    const KernelCall &Call;
+    const GpuRegionCode &Code;
+    uint32_t WarpSize;
+    std::vector<Address> Globals;
+    abi::GpuLaunch Launch{};
   };
 
-  const GpuRegionCode &findCode(const RunningRegion &Region);
+  Job startJob(const KernelCall &Call);
   std::vector<Address> findGlobals(RunningRegion &Region,
                                    const GpuRegionCode &Code);
-  Packet startPacket(uint64_t Size);
-  Packet pack(const RunningRegion &Region, const std::vector<Address> &Globals);
-  Grid gridFor(const RunningRegion &Region, Grid Asked) const;
-  bool run(Packet &Sent, const GpuKernel &Kernel, const Grid &Gangs);
-  void finish(const RunningRegion &Region, const abi::GpuLaunch &Result,
-              bool Ran);
-  void runSteps(const KernelCall &Call, const GpuRegionCode &Code,
-                Packet &Sent);
+  void resetState(uint64_t FrameSize);
+  bool start(const GpuKernel &Kernel, abi::GpuLaunch Launch,
+             std::span<const uint64_t> Words,
+             const std::function<std::string()> &Failure);
+  void runKernel(const Job &Running, size_t Index, abi::GpuLaunch Launch,
+                 std::span<const uint64_t> Words);
+  void finish(const RunningRegion &Region);
+  void runSteps(Job &Running, std::span<const uint64_t> Words);
+  void checkAllocations(const RunningRegion &Region, int64_t Before) const;
 
   const Gpu &Hardware;
   const std::string &Name;
   GpuMemory &Memory;
   uint64_t MostScratch;
   std::mutex Mutex;
-  std::set<const abi::GpuProgram *> Prepared;
-  GpuMemory::Buffer Control, Frame, Scratch, Output, Tree;
-  Address Arrivals = 0;
+  /// The programs that are prepared, and the size of their warps.
+  std::map<const abi::GpuProgram *, uint32_t> WarpSizes;
+  std::map<const GpuRegionCode *, Packet> Packets;
+  GpuMemory::Buffer Control, Frame, Scratch, Output;
+  GpuMemory::PinnedBuffer Status;
+  Address StateOnDevice = 0;
+  abi::GpuState State{};      ///< What the next kernel is to find,
+  abi::GpuState KnownState{}; ///< and what the device has.
+  std::atomic<uint64_t> RegionCount = 0;
 };
 
 } // namespace acctwin::runtime

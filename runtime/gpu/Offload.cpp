@@ -39,7 +39,7 @@ struct Binary {
 
 struct KernelArguments {
   uint32_t Version = 3;
-  uint32_t Count = 1;
+  uint32_t Count;
   void **Bases, **Values;
   int64_t *Sizes, *Types;
   void **Names = nullptr, **Mappers = nullptr;
@@ -60,18 +60,20 @@ struct {
   const char *(*NameOf)(int);
   void *(*Allocate)(size_t, int);
   void (*Free)(void *, int);
+  void *(*AllocatePinned)(size_t, int);
+  void (*FreePinned)(void *, int);
   int (*Copy)(void *, const void *, size_t, size_t, size_t, int, int);
   int (*Launch)(void *, int64_t, int32_t, int32_t, const void *,
                 KernelArguments *);
 } Calls;
 
-thread_local const std::string *PendingFailure = nullptr;
+thread_local const std::function<std::string()> *PendingFailure = nullptr;
 struct sigaction OuterHandler;
 
 /// libomptarget prints the driver's error, and then aborts.
 void handleAbort(int Signal) {
   if (PendingFailure)
-    failTool(*PendingFailure);
+    failTool((*PendingFailure)());
   sigaction(Signal, &OuterHandler, nullptr);
   raise(Signal);
 }
@@ -109,6 +111,8 @@ std::string open() {
   Find(Calls.NameOf, "omp_get_uid_from_device");
   Find(Calls.Allocate, "omp_target_alloc");
   Find(Calls.Free, "omp_target_free");
+  Find(Calls.AllocatePinned, "llvm_omp_target_alloc_host");
+  Find(Calls.FreePinned, "llvm_omp_target_free_host");
   Find(Calls.Copy, "omp_target_memcpy");
   Find(Calls.Launch, "__tgt_target_kernel");
   if (!Problem.empty())
@@ -124,7 +128,9 @@ std::string open() {
 /// While it lives, an abort on this thread ends the run with a message.
 class AbortMeans {
 public:
-  explicit AbortMeans(const std::string &Text) { PendingFailure = &Text; }
+  explicit AbortMeans(const std::function<std::string()> &Text) {
+    PendingFailure = &Text;
+  }
   ~AbortMeans() { PendingFailure = nullptr; }
   AbortMeans(const AbortMeans &) = delete;
 };
@@ -155,8 +161,10 @@ void addImages(std::span<const abi::GpuImage *const> Images,
 }
 
 std::vector<std::string> listDevices() {
-  const std::string Failure = "the driver could not load the program's GPU "
-                              "image; it may be older than the toolkit";
+  const std::function<std::string()> Failure = [] {
+    return "the driver could not load the program's GPU image; it may be older "
+           "than the toolkit";
+  };
   AbortMeans Guard(Failure);
   std::vector<std::string> Names;
   for (int Device = 0; Device < Calls.CountDevices(); ++Device) {
@@ -174,6 +182,14 @@ void release(int Device, Address Memory) {
   Calls.Free(pointerTo(Memory), Device);
 }
 
+Address allocatePinned(int Device, uint64_t Size) {
+  return addressOf(Calls.AllocatePinned(Size, Device));
+}
+
+void releasePinned(int Device, Address Memory) {
+  Calls.FreePinned(pointerTo(Memory), Device);
+}
+
 bool copy(int Device, Route Way, Address To, Address From, uint64_t Size) {
   int Host = Calls.HostDevice();
   return !Size || Calls.Copy(pointerTo(To), pointerTo(From), Size, 0, 0,
@@ -181,14 +197,17 @@ bool copy(int Device, Route Way, Address To, Address From, uint64_t Size) {
                              Way == Route::ToDevice ? Host : Device) == 0;
 }
 
-bool launch(int Device, const char *Kernel, Shape Size, Address Argument,
-            const std::string &Failure) {
-  void *Value = pointerTo(Argument);
-  int64_t Bytes = sizeof Value, Type = LiteralParameter;
-  KernelArguments Arguments{.Bases = &Value,
-                            .Values = &Value,
-                            .Sizes = &Bytes,
-                            .Types = &Type,
+bool launch(int Device, const char *Kernel, Shape Size,
+            std::span<uint64_t> Words,
+            const std::function<std::string()> &Failure) {
+  auto **Values = reinterpret_cast<void **>(Words.data());
+  std::vector<int64_t> Sizes(Words.size(), sizeof(uint64_t));
+  std::vector<int64_t> Types(Words.size(), LiteralParameter);
+  KernelArguments Arguments{.Count = static_cast<uint32_t>(Words.size()),
+                            .Bases = Values,
+                            .Values = Values,
+                            .Sizes = Sizes.data(),
+                            .Types = Types.data(),
                             .Blocks = {Size.Blocks, 1, 1},
                             .Lanes = {Size.Lanes, 1, 1}};
   AbortMeans Guard(Failure);

@@ -4,6 +4,7 @@
 #include "acctwin/abi/Gpu.h"
 #include "runtime/base/Address.h"
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,6 +28,10 @@ std::vector<std::string> listDevices();
 Address allocate(int Device, uint64_t Size);
 void release(int Device, Address Memory);
 
+/// Host memory that kernels can reach, at the same address. 0 if there is none.
+Address allocatePinned(int Device, uint64_t Size);
+void releasePinned(int Device, Address Memory);
+
 enum class Route : uint8_t { ToDevice, ToHost, OnDevice };
 [[nodiscard]] bool copy(int Device, Route Way, Address To, Address From,
                         uint64_t Size);
@@ -39,6 +44,7 @@ struct Shape {
 /// Runs a kernel and waits for it. If the device fails, ends the run with
 /// status 2 and \p Failure. Returns false if libomptarget declined to run it.
 [[nodiscard]] bool launch(int Device, const char *Kernel, Shape Size,
-                          Address Argument, const std::string &Failure);
+                          std::span<uint64_t> Words,
+                          const std::function<std::string()> &Failure);
 
 } // namespace acctwin::runtime::offload

@@ -21,6 +21,24 @@ Loaded &loaded() {
   return All;
 }
 
+GpuKernel readKernel(const nlohmann::json &Keys) {
+  GpuKernel Kernel{.Name = Keys.at("name"),
+                   .MostLanes = Keys.at("lanes"),
+                   .HasWorkerLoops = Keys.at("worker loops"),
+                   .Reduces = Keys.at("reduces"),
+                   .NeedsScratch = Keys.at("scratch"),
+                   .LaneBytes = Keys.at("lane bytes"),
+                   .GangBytes = Keys.at("gang bytes"),
+                   .IsForked = Keys.contains("forked")};
+  for (const nlohmann::json &Word : Keys.at("words"))
+    Kernel.Words.push_back({Word.at(0), Word.at(1), Word.at(2), Word.at(3)});
+  if (std::string Takes = Keys.at("iteration"); !Takes.empty())
+    Kernel.IterationTakes = Takes == "lane"     ? Share::Lane
+                            : Takes == "worker" ? Share::Worker
+                                                : Share::Gang;
+  return Kernel;
+}
+
 } // namespace
 
 GpuProgramCode::GpuProgramCode(const abi::GpuProgram &Linked) try
@@ -28,19 +46,22 @@ GpuProgramCode::GpuProgramCode(const abi::GpuProgram &Linked) try
   nlohmann::json Manifest = nlohmann::json::parse(Linked.Manifest);
   for (const nlohmann::json &Each : Manifest.at("regions")) {
     GpuRegionCode &Region = Regions[{Each.at("unit"), Each.at("number")}];
-    Region.FrameSize = Each.at("frame");
-    for (const nlohmann::json &Kernel : Each.at("kernels"))
-      Region.Kernels.push_back(
-          {Kernel.at("name"), Kernel.at("lanes"), Kernel.at("scratch")});
+    for (const nlohmann::json &Kernel : Each.at("kernels")) {
+      Region.Kernels.push_back(readKernel(Kernel));
+      if (Kernel.contains("frame"))
+        Region.FrameSize = Kernel.at("frame");
+    }
     for (const nlohmann::json &Global : Each.at("globals"))
       Region.Globals.push_back({Global.at(0), Global.at(1), Global.at(2)});
   }
   Manifest.at("units").get_to(Units);
-  Fill = {Manifest.at("fill"), /*HasLanes=*/true};
-  Checksum = {Manifest.at("checksum"), /*HasLanes=*/true};
+  Fill.Name = Manifest.at("fill");
+  Checksum.Name = Manifest.at("checksum");
+  Redzones.Name = Manifest.at("redzones");
 } catch (const nlohmann::json::exception &) {
-  failTool("the program's GPU images are from another version of acctwin; link "
-           "it again");
+  failTool(
+      "the program's GPU images are from another version of acctwin; build "
+      "it again");
 }
 
 std::string GpuProgramCode::targets() const {
@@ -51,7 +72,8 @@ std::string GpuProgramCode::targets() const {
 }
 
 std::vector<const char *> GpuProgramCode::kernelNames() const {
-  std::vector<const char *> Names{Fill.Name.c_str(), Checksum.Name.c_str()};
+  std::vector<const char *> Names{Fill.Name.c_str(), Checksum.Name.c_str(),
+                                  Redzones.Name.c_str()};
   for (const auto &[Key, Region] : Regions)
     for (const GpuKernel &Kernel : Region.Kernels)
       Names.push_back(Kernel.Name.c_str());

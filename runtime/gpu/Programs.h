@@ -2,17 +2,38 @@
 #pragma once
 
 #include "acctwin/abi/Gpu.h"
+#include "acctwin/abi/GpuLaunch.h"
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace acctwin::runtime {
 
+/// What an iteration of a gang loop takes.
+enum class Share : uint8_t { Lane, Worker, Gang };
+
+struct KernelWord {
+  abi::GpuWord Kind;
+  uint32_t Argument;
+  uint64_t Offset;
+  uint64_t Size;
+};
+
+/// compiler-pass/gpu/Bitcode.h says what each means.
 struct GpuKernel {
   std::string Name;
-  bool HasLanes = false;
+  std::vector<KernelWord> Words;
+  uint32_t MostLanes = abi::DefaultGpuLanes;
+  bool HasWorkerLoops = false;
+  /// If it is set, the program cannot tell how many gangs there are.
+  std::optional<Share> IterationTakes;
+  bool Reduces = false;
   bool NeedsScratch = false; ///< More than the results of scalar reductions.
+  uint64_t LaneBytes = 0;
+  uint64_t GangBytes = 0;
+  bool IsForked = false;
 };
 
 struct GpuRegionCode {
@@ -21,9 +42,10 @@ struct GpuRegionCode {
     uint64_t Unit;
     uint64_t Index;
   };
-  std::vector<GpuKernel> Kernels; ///< The region's own, then its nests.
+  /// They run in order, unless the first has a frame and says which runs next.
+  std::vector<GpuKernel> Kernels;
   std::vector<Global> Globals;
-  uint64_t FrameSize = 0;
+  std::optional<uint64_t> FrameSize;
 };
 
 /// An abi::GpuProgram, parsed. Never destroyed.
@@ -40,6 +62,7 @@ struct GpuProgramCode {
   std::vector<uint64_t> Units;
   GpuKernel Fill;
   GpuKernel Checksum;
+  GpuKernel Redzones;
 };
 
 // These are thread-safe.

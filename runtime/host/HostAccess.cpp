@@ -56,7 +56,7 @@ bool visitDeviceMemory(const Statement &Access, Address Pointer,
       report(useOfRetired(*Gone, placeOf(Access)));
       return true;
     }
-    if (BlockRef Storage = Each->Device.Memory.find(Pointer);
+    if (BlockRef Storage = Each->Device.Memory.findOwn(Pointer);
         Storage && Storage->memory().contains(Pointer)) {
       Visit(Each->track(*Storage));
       return true;

@@ -54,7 +54,7 @@ bool Launch::areUsesDistinct() const {
 }
 
 static Grid requestedGangs(const Invocation &Call, const Clause &NumGangs) {
-  Grid Result;
+  Grid Result{.IsGiven = true};
   std::span<uint64_t> Counts = Call.operandsOf(NumGangs);
   for (size_t I = 0; I < std::min(Counts.size(), Result.Counts.size()); ++I) {
     auto Count = static_cast<int64_t>(Counts[I]);
@@ -70,6 +70,14 @@ static Grid requestedGangs(const Invocation &Call, const Clause &NumGangs) {
   return Result;
 }
 
+/// 0 if the clause is absent, or asks for none.
+static uint64_t requestedCount(const Invocation &Call, ClauseKind Kind) {
+  const Clause *Given = Call.What.find(Kind);
+  return Given ? std::max<int64_t>(
+                     static_cast<int64_t>(Call.operandsOf(*Given).front()), 0)
+               : 0;
+}
+
 void Launch::chooseGangs(const Invocation &Call) {
   if (!Device || What.Kind == DirectiveKind::Serial || !areUsesDistinct()) {
     Kernel.Gangs.InOrder = Kernel.Forks.InOrder = true;
@@ -81,6 +89,8 @@ void Launch::chooseGangs(const Invocation &Call) {
     Chosen = requestedGangs(Call, *NumGangs);
   else if (Forks || What.GangLoops)
     Chosen.Counts[0] = DefaultGangs;
+  Chosen.Shape = {requestedCount(Call, ClauseKind::NumWorkers),
+                  requestedCount(Call, ClauseKind::VectorLength)};
 }
 
 bool Launch::mayWrite(const BlockRef &Storage) const {

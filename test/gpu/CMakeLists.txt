@@ -1,13 +1,17 @@
-# The stand-in for NVIDIA's driver, and the end-to-end tests on GPU images.
+# The stand-ins for NVIDIA's driver and AMD's runtime, and the end-to-end tests on GPU images.
 
 if(NOT ACCTWIN_COMPILER OR ACCTWIN_SANITIZE)
   return()
 endif()
 
-add_library(acctwin-stand-in-cuda SHARED Inputs/stand-in-cuda.cpp)
-set_target_properties(acctwin-stand-in-cuda PROPERTIES
-  OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default
-  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+function(add_stand_in maker name)
+  add_library(acctwin-stand-in-${maker} SHARED Inputs/stand-in-${maker}.cpp)
+  set_target_properties(acctwin-stand-in-${maker} PROPERTIES
+    OUTPUT_NAME ${name} SOVERSION 1 CXX_VISIBILITY_PRESET default
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+add_stand_in(cuda cuda)
+add_stand_in(hsa hsa-runtime64)
 
 set(tests ${PROJECT_BINARY_DIR}/test)
 add_test(NAME lit-e2e-gpus

@@ -6,8 +6,8 @@
 //
 // RUN: %{cuda} PRETEND=1 ./plain 2>&1 | FileCheck %s --check-prefix=RUNS --implicit-check-not=cuda:
 // RUNS: cuda: load a cubin on GPU 0
-// RUNS: cuda: launch {{.*}} on GPU 0, 4096 blocks of 128, for 4096 of 128
-// RUNS: cuda: launch {{.*}} on GPU 0, 1 blocks of 1, for 1 of 1
+// RUNS: cuda: launch {{.*}} on GPU 0, 1 blocks of 128
+// RUNS: cuda: launch {{.*}} on GPU 0, 1 blocks of 1{{$}}
 // RUNS: 1 NVIDIA Stand-in A (GPU 0, sm_90), a device pointer
 //
 // Each rank takes the next GPU that the program has an image for.
@@ -32,7 +32,7 @@
 // RUN: %{cuda} GPUS=80 ACC_DEVICE_TYPE=nvidia %{fails} -DIS=--offload-arch=sm_80
 // RUN: %{cuda} ACC_DEVICE_NUM=1 %{fails} -DIS="ACC_DEVICE_NUM is '1'"
 // RUN: %{cuda} FAIL=cuModuleLoadDataEx %{fails} -DIS="could not load the program's GPU image"
-// RUN: %{cuda} FAIL=cuMemcpyHtoDAsync %{fails} -DIS='bytes to the Stand-in A (GPU 0, sm_90) failed'
+// RUN: %{cuda} FAIL=cuMemcpyHtoDAsync_v2 %{fails} -DIS='bytes to the Stand-in A (GPU 0, sm_90) failed'
 // RUN: %{cuda} FAIL=cuLaunchKernel %{fails} --check-prefix=FAULT
 // RUN: %{cuda} FAIL=cuStreamSynchronize %{fails} --check-prefix=FAULT
 // CHECK: [[IS]]
@@ -50,7 +50,7 @@ int main(void) {
     a[0] = 0;
 #pragma acc wait
 #pragma acc host_data use_device(a)
-    is_on_device = (unsigned long)a >> 60;
+    is_on_device = (unsigned long)a >> 44 == 2;
   }
   int number = acc_get_device_num(acc_device_current);
   printf("%d %s %s, a %s pointer\n", acc_get_num_devices(acc_device_nvidia),

@@ -2,6 +2,7 @@
 // REQUIRES: fibers
 // RUN: %acctwin-cc --offload-arch=fibers,gfx90a %if cuda %{--offload-arch=sm_90%} %s -o %t
 // RUN: env ACC_DEVICE_TYPE=cpu %t
+// RUN: %acctwin-cc --offload-arch=fibers-gfx90a %s -o %t.step && %t.step
 // RUN: env ACCTWIN_GPU_SCRATCH=100k %status 2 %t 2>&1 | FileCheck %s --check-prefix=FULL
 // RUN: %status 2 %t leak 2>&1 | FileCheck %s --check-prefix=LEAK
 #include <assert.h>
@@ -17,6 +18,15 @@ int main(int argc, char **argv) {
     last[i] = large[i * 1000];
   }
   assert(last[0] == 0 && last[39] == 39039);
+  // The grid shrinks to what the scratch memory holds, whoever knows the size.
+  int length = 40000 + argc;
+#pragma acc parallel loop gang vector vector_length(1024)
+  for (int i = 0; i < 3000; i++) {
+    double varying[length], fixed[30000];
+    varying[i] = fixed[i] = i;
+    if (i < 40) last[i] = varying[i] + fixed[i];
+  }
+  assert(last[39] == 78);
   // LEAK: .c:[[#@LINE+1]]: {{.*}} must be freed before its kernel ends; use acc_malloc
 #pragma acc serial
   {

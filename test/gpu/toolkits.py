@@ -1,7 +1,11 @@
-"""Gives lit the features `cuda`, `rocm` and `fibers`, if `acctwin info` finds their files."""
+"""Gives lit the features `cuda`, `rocm` and `fibers`, if `acctwin info` finds their files.
+
+With `cuda` comes the substitution %ptxas.
+"""
 
 import os
 import re
+import shlex
 import subprocess
 from typing import Any
 
@@ -19,3 +23,5 @@ info = subprocess.check_output([os.path.join(config.build_dir, "bin/acctwin"), "
 for feature, files in NEEDS.items():
     if all(re.search(rf"^  {file} +/", info, re.M) for file in files):
         config.available_features.add(feature)
+if ptxas := re.search(r"^  ptxas +(/.*)", info, re.M):
+    config.substitutions.append(("%ptxas", shlex.quote(ptxas[1])))

@@ -5,7 +5,8 @@ find_library(ACCTWIN_CLANG_OPTIONS libclangOptions.a HINTS ${LLVM_LIBRARY_DIR} R
 
 add_library(acctwin-driver OBJECT
   ClangCommand.cpp CommandLine.cpp Driver.cpp Gpus.cpp OwnFlags.cpp VendorFlags.cpp
-  VendorSpellings.cpp ${PROJECT_SOURCE_DIR}/lib/gpu/Survey.cpp)
+  VendorSpellings.cpp ${PROJECT_SOURCE_DIR}/lib/gpu/Drivers.cpp
+  ${PROJECT_SOURCE_DIR}/lib/gpu/Survey.cpp ${PROJECT_SOURCE_DIR}/lib/gpu/Toolkits.cpp)
 target_include_directories(acctwin-driver SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(acctwin-driver PRIVATE
   ACCTWIN_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}" ACCTWIN_VERSION="${PROJECT_VERSION}")

@@ -47,6 +47,7 @@ constexpr StringLiteral OffloadArch = "--offload-arch=";
 bool isGpuName(StringRef Name) {
   if (Name == "native" || Name == abi::FiberTarget)
     return true;
+  Name.consume_front(abi::InStepPrefix);
   return (Name.consume_front("sm_") || Name.consume_front("gfx")) &&
          !Name.empty() && isDigit(Name.front());
 }

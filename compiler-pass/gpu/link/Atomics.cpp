@@ -1,13 +1,16 @@
 // Uses a GPU's own atomic instructions where an update allows.
 #include "compiler-pass/gpu/link/Atomics.h"
+#include "compiler-pass/gpu/link/Program.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 namespace acctwin::link {
-using namespace llvm;
 namespace {
 
 struct Update {
@@ -59,11 +62,6 @@ std::optional<Update> readUpdate(LoadInst &Old, Value *New,
 }
 
 void simplify(AtomicCmpXchgInst &Exchange, const DominatorTree &Dominators) {
-  // NVIDIA's atomics cannot reach a lane's own stack, and need not.
-  if (isa<AllocaInst>(getUnderlyingObject(Exchange.getPointerOperand()))) {
-    lowerAtomicCmpXchgInst(&Exchange);
-    return;
-  }
   auto *Old = dyn_cast<LoadInst>(Exchange.getCompareOperand());
   if (!Old || Old->getPointerOperand() != Exchange.getPointerOperand() ||
       Old->getOrdering() != AtomicOrdering::Monotonic ||
@@ -79,15 +77,13 @@ void simplify(AtomicCmpXchgInst &Exchange, const DominatorTree &Dominators) {
       readUpdate(*Old, Exchange.getNewValOperand(), Dominators);
   if (!Found)
     return;
+  // It makes AMD's back end no promise that the memory is coarse-grained, since
+  // managed and pinned memory are not.
   IRBuilder<> Build(Old);
   AtomicRMWInst *Whole = Build.CreateAtomicRMW(
       Found->Operation, Exchange.getPointerOperand(), Found->Operand,
       Exchange.getAlign(), AtomicOrdering::Monotonic,
       Exchange.getSyncScopeID());
-  // Without this promise about device memory, AMD's back end makes a loop
-  // again.
-  Whole->setMetadata("amdgpu.no.fine.grained.memory",
-                     MDNode::get(Whole->getContext(), {}));
   Value *Before = Build.CreateBitCast(Whole, Old->getType());
   Exchange.replaceAllUsesWith(Build.CreateInsertValue(
       Build.CreateInsertValue(PoisonValue::get(Exchange.getType()), Before, 0),
@@ -97,7 +93,60 @@ void simplify(AtomicCmpXchgInst &Exchange, const DominatorTree &Dominators) {
   Old->eraseFromParent();
 }
 
+Value *targetOf(const Instruction &Atomic) {
+  return Atomic.getOperand(isa<StoreInst>(Atomic) ? 1 : 0);
+}
+
+void makePlain(Instruction &Atomic) {
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&Atomic))
+    lowerAtomicCmpXchgInst(Exchange);
+  else if (auto *Change = dyn_cast<AtomicRMWInst>(&Atomic))
+    lowerAtomicRMWInst(Change);
+  else if (auto *Load = dyn_cast<LoadInst>(&Atomic))
+    Load->setAtomic(AtomicOrdering::NotAtomic);
+  else
+    cast<StoreInst>(Atomic).setAtomic(AtomicOrdering::NotAtomic);
+}
+
+void spareStack(Instruction &Atomic, Maker For) {
+  Value *Target = targetOf(Atomic);
+  const Value *Base = getUnderlyingObject(Target, 0);
+  if (isa<AllocaInst>(Base))
+    return makePlain(Atomic);
+  if (isa<GlobalVariable>(Base) ||
+      Target->getType()->getPointerAddressSpace() ||
+      (isa<Argument>(Base) && placeOfKernel(*Atomic.getFunction())))
+    return;
+  IRBuilder<> Build(&Atomic);
+  Value *IsOnStack = Build.CreateIntrinsic(
+      For == Maker::Amd ? Intrinsic::ID(Intrinsic::amdgcn_is_private)
+                        : Intrinsic::nvvm_isspacep_local,
+      {}, {Target});
+  Instruction *After = Atomic.getNextNode(), *Then = nullptr, *Else = nullptr;
+  SplitBlockAndInsertIfThenElse(IsOnStack, Atomic.getIterator(), &Then, &Else);
+  Atomic.moveBefore(Else->getIterator());
+  Instruction *Plain = Atomic.clone();
+  Plain->insertBefore(Then->getIterator());
+  if (!Atomic.use_empty()) {
+    Build.SetInsertPoint(After);
+    PHINode *Result = Build.CreatePHI(Atomic.getType(), 2);
+    Atomic.replaceAllUsesWith(Result);
+    Result->addIncoming(Plain, Plain->getParent());
+    Result->addIncoming(&Atomic, Atomic.getParent());
+  }
+  makePlain(*Plain);
+}
+
 } // namespace
+
+void spareStacks(Function &Code, Maker For) {
+  SmallVector<Instruction *> Found;
+  for (Instruction &Each : instructions(Code))
+    if (Each.isAtomic() && !isa<FenceInst>(Each))
+      Found.push_back(&Each);
+  for (Instruction *Atomic : Found)
+    spareStack(*Atomic, For);
+}
 
 void simplifyAtomics(Function &Code) {
   SmallVector<AtomicCmpXchgInst *> Found;

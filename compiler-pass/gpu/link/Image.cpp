@@ -2,11 +2,15 @@
 #include "compiler-pass/gpu/link/Image.h"
 #include "compiler-pass/gpu/link/Atomics.h"
 #include "compiler-pass/gpu/link/HostCalls.h"
+#include "compiler-pass/gpu/link/InStep.h"
+#include "compiler-pass/gpu/link/Lanes.h"
 #include "compiler-pass/gpu/link/Maths.h"
 #include "compiler-pass/gpu/link/Program.h"
 #include "compiler-pass/gpu/link/Retarget.h"
+#include "compiler-pass/gpu/link/Stops.h"
 #include "compiler-pass/gpu/link/Unsupported.h"
 #include "lib/gpu/Toolkits.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -18,6 +22,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/TargetParser.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 namespace acctwin::link {
@@ -30,7 +35,8 @@ namespace {
 constexpr unsigned OldestNvidia = 70;
 
 Expected<std::unique_ptr<TargetMachine>> makeMachine(const Triple &For,
-                                                     StringRef Processor) {
+                                                     StringRef Processor = "",
+                                                     StringRef Features = "") {
   std::string Problem;
   const Target *Found = TargetRegistry::lookupTarget(For, Problem);
   if (!Found)
@@ -50,17 +56,38 @@ Expected<std::unique_ptr<TargetMachine>> makeMachine(const Triple &For,
   Options.UseInitArray = true;
   // The pass has fused all that should be.
   Options.AllowFPOpFusion = FPOpFusion::Strict;
-  return std::unique_ptr<TargetMachine>(
-      Found->createTargetMachine(For, Processor, "", Options, Reloc::PIC_));
+  return std::unique_ptr<TargetMachine>(Found->createTargetMachine(
+      For, Processor, Features, Options, Reloc::PIC_));
+}
+
+/// Those of an AMD target id, such as `gfx90a:xnack-`, in LLVM's spelling.
+Expected<std::string> featuresOf(const GpuTarget &For) {
+  unsigned Has =
+      AMDGPU::getArchAttrAMDGCN(AMDGPU::parseArchAMDGCN(For.processor()));
+  SmallVector<std::string> Features;
+  for (StringRef Each : drop_begin(split(For.Name, ':'))) {
+    StringRef Name = Each.drop_back(!Each.empty());
+    if ((!Each.ends_with("+") && !Each.ends_with("-")) ||
+        !((Name == "xnack" && Has & AMDGPU::FEATURE_XNACK) ||
+          (Name == "sramecc" && Has & AMDGPU::FEATURE_SRAMECC)))
+      return make_error<Unavailable>(
+          For.processor() + " has no setting '" + Each +
+          "'; some of AMD's GPUs have xnack+, xnack-, sramecc+ and sramecc-");
+    Features.push_back(Each.back() + Name.str());
+  }
+  return join(Features, ",");
 }
 
 Expected<std::unique_ptr<TargetMachine>> machineFor(const GpuTarget &For,
                                                     const Module &Host) {
   if (For.maker() == Maker::Fibers)
-    return makeMachine(Host.getTargetTriple(), "");
+    return makeMachine(Host.getTargetTriple());
+  Expected<std::string> Features = featuresOf(For);
+  if (!Features)
+    return Features.takeError();
   return makeMachine(Triple(For.maker() == Maker::Nvidia ? "nvptx64-nvidia-cuda"
                                                          : "amdgcn-amd-amdhsa"),
-                     For.Name);
+                     For.processor(), *Features);
 }
 
 /// Takes from the file only what \p Code needs.
@@ -97,7 +124,7 @@ Error linkTargetFiles(Module &Code, const GpuTarget &For, StringRef Library) {
   return Error::success();
 }
 
-void optimise(Module &Code, TargetMachine &Machine) {
+void runPasses(Module &Code, TargetMachine &Machine, StringRef Pipeline) {
   // No target has a C library, so the optimiser must add no calls to one.
   TargetLibraryInfoImpl NoLibrary(Machine.getTargetTriple());
   NoLibrary.disableAllFunctions();
@@ -112,10 +139,26 @@ void optimise(Module &Code, TargetMachine &Machine) {
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Groups, Modules);
-  Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2)
-      .run(Code, Modules);
-  for (Function &Each : Code)
+  ModulePassManager Passes;
+  cantFail(Builder.parsePassPipeline(Passes, Pipeline));
+  Passes.run(Code, Modules);
+}
+
+void optimise(Module &Code, TargetMachine &Machine, Maker For) {
+  runPasses(Code, Machine, "default<O2>");
+  for (Function &Each : Code) {
     simplifyAtomics(Each);
+    if (For != Maker::Fibers)
+      spareStacks(Each, For);
+    if (For == Maker::Amd && placeOfKernel(Each))
+      announceStops(Each);
+  }
+}
+
+Error verify(const Module &Code) {
+  if (verifyModule(Code, &errs()))
+    return createStringError("acctwin made invalid GPU code; please report it");
+  return Error::success();
 }
 
 std::string emit(Module &Code, TargetMachine &Machine, CodeGenFileType Kind) {
@@ -129,7 +172,7 @@ std::string emit(Module &Code, TargetMachine &Machine, CodeGenFileType Kind) {
 
 Expected<std::string> assemble(Module &Code, TargetMachine &Machine,
                                const GpuTarget &For, const Workspace &Files) {
-  bool IsPtx = For.maker() == Maker::Nvidia;
+  bool IsPtx = Machine.getTargetTriple().isNVPTX();
   Expected<std::string> Input =
       Files.write(For.Name + (IsPtx ? ".ptx" : ".o"),
                   emit(Code, Machine,
@@ -141,7 +184,7 @@ Expected<std::string> assemble(Module &Code, TargetMachine &Machine,
   std::vector<std::string> Command{ACCTWIN_LLVM_BIN "/ld.lld", "-shared"};
   if (IsPtx)
     Command = {findPtxas(), "-arch=" + For.Name};
-  else if (For.maker() == Maker::Amd)
+  else if (Machine.getTargetTriple().isAMDGCN())
     Command.emplace_back("--no-undefined");
   Command.insert(Command.end(), {*Input, "-o", Files.path(Output)});
   if (Expected<std::string> Printed = Files.run(Command); !Printed) {
@@ -154,6 +197,23 @@ Expected<std::string> assemble(Module &Code, TargetMachine &Machine,
   return Files.read(Output);
 }
 
+Expected<std::string> assembleInStep(Module &Code, TargetMachine &Gpu,
+                                     const Triple &Host, const GpuTarget &For,
+                                     StringRef Library,
+                                     const Workspace &Files) {
+  Expected<std::unique_ptr<TargetMachine>> Machine = makeMachine(Host);
+  if (!Machine)
+    return Machine.takeError();
+  runPasses(Code, Gpu, controlFlowPasses(For));
+  moveToHost(Code, For, **Machine);
+  if (Error Failure = linkFile(Code, (Library + "/in-step.bc").str()))
+    return Failure;
+  keepOnlyKernels(Code);
+  if (Error Failure = verify(Code))
+    return Failure;
+  return assemble(Code, **Machine, For, Files);
+}
+
 } // namespace
 
 Error addDeviceLibrary(Module &Code, StringRef Library) {
@@ -163,6 +223,7 @@ Error addDeviceLibrary(Module &Code, StringRef Library) {
     return Failure;
   settleMathsIntrinsics(Code);
   keepOnlyKernels(Code);
+  passLanes(Code);
   return Error::success();
 }
 
@@ -171,7 +232,7 @@ Expected<std::string> makeImage(const Module &Code, const GpuTarget &For,
   Expected<std::unique_ptr<TargetMachine>> Machine = machineFor(For, Code);
   if (!Machine)
     return Machine.takeError();
-  if (For.maker() == Maker::Nvidia && findPtxas().empty())
+  if (For.maker() == Maker::Nvidia && !For.isInStep() && findPtxas().empty())
     return make_error<Unavailable>(
         "an image for " + For.Name +
         " needs CUDA's ptxas, which was not found; " + CudaAdvice);
@@ -179,11 +240,11 @@ Expected<std::string> makeImage(const Module &Code, const GpuTarget &For,
   retarget(*Moved, For, **Machine);
   if (Error Failure = linkTargetFiles(*Moved, For, Library))
     return Failure;
-  unifyAttributes(*Moved, For);
+  unifyAttributes(*Moved, For, **Machine);
   keepOnlyKernels(*Moved);
-  if (verifyModule(*Moved, &errs()))
-    return createStringError("acctwin made invalid GPU code; please report it");
-  optimise(*Moved, **Machine);
+  if (Error Failure = verify(*Moved))
+    return Failure;
+  optimise(*Moved, **Machine, For.maker());
   if (std::string Errors = findUnsupported(*Moved, For, listUndefined(Code));
       !Errors.empty()) {
     errs() << Errors;
@@ -195,12 +256,15 @@ Expected<std::string> makeImage(const Module &Code, const GpuTarget &For,
     if (Error Failure = Files.write(For.Name + ".ll", Text).takeError())
       return Failure;
   }
+  if (For.isInStep())
+    return assembleInStep(*Moved, **Machine, Code.getTargetTriple(), For,
+                          Library, Files);
   return assemble(*Moved, **Machine, For, Files);
 }
 
 Expected<std::string> makeProgramObject(const Module &Host, StringRef Manifest,
                                         ArrayRef<Image> Images) {
-  auto Machine = makeMachine(Host.getTargetTriple(), "");
+  auto Machine = makeMachine(Host.getTargetTriple());
   if (!Machine)
     return Machine.takeError();
   Module Object("acctwin-gpu-program", Host.getContext());

@@ -115,7 +115,7 @@ void settleMathsIntrinsics(Module &Code) {
 void renameMaths(Module &Code, const GpuTarget &For) {
   for (Function &Each : Code) {
     std::string Name = Each.getName().str();
-    if (!Each.isDeclaration() || !isCommonMaths(Name))
+    if (!Each.isDeclaration() || !isCommonMaths(Name) || For.isInStep())
       continue;
     if (For.maker() == Maker::Nvidia)
       Each.setName("__nv_" + Name);
@@ -132,11 +132,13 @@ static Expected<std::vector<std::string>> findRocmFiles(const GpuTarget &For) {
     return createStringError("maths on " + For.Name +
                              " needs ROCm's ocml.bc, which was not found; " +
                              RocmAdvice);
-  bool Narrow = AMDGPU::getArchAttrAMDGCN(AMDGPU::parseArchAMDGCN(For.Name)) &
-                AMDGPU::FEATURE_WAVE32;
+  bool Narrow =
+      AMDGPU::getArchAttrAMDGCN(AMDGPU::parseArchAMDGCN(For.processor())) &
+      AMDGPU::FEATURE_WAVE32;
   std::vector<std::string> Files{
       Folder + "/ocml.bc", Folder + "/oclc_isa_version_" +
-                               For.Name.substr(std::strlen("gfx")) + ".bc"};
+                               For.processor().substr(std::strlen("gfx")) +
+                               ".bc"};
   if (!sys::fs::exists(Files.back()))
     return createStringError("the ROCm libraries in '" + Folder +
                              "' are too old for " + For.Name + "; " +

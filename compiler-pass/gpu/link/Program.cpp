@@ -1,6 +1,7 @@
 // Joins the GPU code of a program's object files.
 #include "compiler-pass/gpu/link/Program.h"
 #include "acctwin/abi/Gpu.h"
+#include "acctwin/abi/GpuLaunch.h"
 #include "compiler-pass/gpu/Bitcode.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
@@ -15,7 +16,7 @@
 
 namespace acctwin::link {
 
-static json::Object keysOf(const Function &Kernel) {
+json::Object keysOf(const Function &Kernel) {
   Expected<json::Value> Parsed = json::parse(
       Kernel.getFnAttribute(bitcode::KernelAttribute).getValueAsString());
   if (Parsed && Parsed->getAsObject())
@@ -71,14 +72,12 @@ private:
     uint64_t Unit;
     uint64_t Index;
   };
-  struct Region {
-    uint64_t Frame = 0;
-    std::map<uint64_t, Function *> Kernels; ///< By nest.
-  };
+  /// Its kernels, by nest.
+  using Region = std::map<uint64_t, Function *>;
 
   Error addUnit(uint64_t Id, StringRef Bytes, Origin From);
   void prepare(Module &Unit, uint64_t Id, Origin From);
-  Function *addService(StringRef Name);
+  Function *addService(StringRef Name, Type *Last);
   json::Object describe(const Region &Described);
 
   LLVMContext &Context;
@@ -160,49 +159,61 @@ Error Joiner::addFile(StringRef Path, Origin From) {
   return Error::success();
 }
 
-Function *Joiner::addService(StringRef Name) {
+/// Each takes an address, a count, and one more word.
+Function *Joiner::addService(StringRef Name, Type *Last) {
   IRBuilder<> Build(Context);
-  Type *Void = Build.getVoidTy(), *Pointer = Build.getPtrTy();
-  auto *Type = FunctionType::get(Void, {Pointer}, false);
+  Type *Void = Build.getVoidTy();
+  auto *Type = FunctionType::get(
+      Void, {Build.getPtrTy(), Build.getInt64Ty(), Last}, false);
   Function *Kernel = Function::Create(Type, GlobalValue::ExternalLinkage,
                                       "acctwin_" + Name, *Joined);
-  Kernel->addFnAttr(bitcode::KernelAttribute, "{}");
+  Kernel->addFnAttr(
+      bitcode::KernelAttribute,
+      formatv("{0}", json::Value(json::Object{{"lanes", abi::DefaultGpuLanes}}))
+          .str());
   Build.SetInsertPoint(BasicBlock::Create(Context, "", Kernel));
+  Build.CreateCall(Joined->getOrInsertFunction("__acctwin_gpu_start", Void));
   Build.CreateCall(
-      Joined->getOrInsertFunction("__acctwin_gpu_run", Void, Pointer, Pointer),
-      {Kernel->getArg(0),
-       Joined->getOrInsertFunction(("__acctwin_gpu_" + Name).str(), Type)
-           .getCallee()});
+      Joined->getOrInsertFunction(("__acctwin_gpu_" + Name).str(), Type),
+      to_vector_of<Value *>(make_pointer_range(Kernel->args())));
   Build.CreateRetVoid();
   return Kernel;
+}
+
+/// Adds the slots of the globals that \p Kernel may ask for to \p Asked.
+json::Object describeKernel(Function &Kernel, SetVector<uint64_t> &Asked) {
+  json::Object Keys = keysOf(Kernel);
+  uint64_t LaneBytes = 0, GangBytes = 0;
+  for (Function *Reached : reachableFrom(Kernel))
+    for (Instruction &Each : instructions(Reached)) {
+      auto *Call = dyn_cast<CallInst>(&Each);
+      StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
+      if (Callee == bitcode::GlobalFunction)
+        Asked.insert(cast<ConstantInt>(Call->getOperand(0))->getZExtValue());
+      if (!is_contained({"__acctwin_private_allocate", "__acctwin_malloc",
+                         "__acctwin_calloc", "_FortranAioEndIoStatement"},
+                        Callee))
+        continue;
+      Keys["scratch"] = true;
+      if (auto *Size = dyn_cast<ConstantInt>(Call->getOperand(0)))
+        (Call->hasMetadata(bitcode::PerGangMetadata) ? GangBytes : LaneBytes) +=
+            Size->getZExtValue();
+    }
+  Keys["name"] = Kernel.getName().str();
+  Keys["lane bytes"] = LaneBytes;
+  Keys["gang bytes"] = GangBytes;
+  return Keys;
 }
 
 json::Object Joiner::describe(const Region &Described) {
   json::Array Kernels, Globals;
   SetVector<uint64_t> Asked;
-  for (auto [Nest, Kernel] : Described.Kernels) {
-    json::Object Keys = keysOf(*Kernel);
-    bool Scratch = Keys.getBoolean("scratch").value_or(false);
-    for (Function *Callee : reachableFrom(*Kernel)) {
-      Scratch |= is_contained({"__acctwin_private_allocate", "__acctwin_malloc",
-                               "__acctwin_calloc", "_FortranAioEndIoStatement"},
-                              Callee->getName());
-      for (Instruction &Each : instructions(Callee))
-        if (auto *Call = dyn_cast<CallInst>(&Each);
-            Call &&
-            Call->getCalledOperand()->getName() == bitcode::GlobalFunction)
-          Asked.insert(cast<ConstantInt>(Call->getOperand(0))->getZExtValue());
-    }
-    Kernels.push_back(
-        json::Object{{"name", Kernel->getName().str()},
-                     {"lanes", Keys.getBoolean("lanes").value_or(false)},
-                     {"scratch", Scratch}});
-  }
+  for (auto [Nest, Kernel] : Described)
+    Kernels.push_back(describeKernel(*Kernel, Asked));
   for (auto [Wanted, Slot] : Slots)
     if (Asked.contains(Slot))
       Globals.push_back(json::Array{Slot, Wanted.first, Wanted.second});
-  return json::Object{{"frame", Described.Frame},
-                      {"kernels", std::move(Kernels)},
+  return json::Object{{"kernels", std::move(Kernels)},
                       {"globals", std::move(Globals)}};
 }
 
@@ -225,9 +236,7 @@ Program Joiner::finish() {
     auto Number = [&](StringRef Key) {
       return Keys[Key.str()].getAsUINT64().value_or(0);
     };
-    Region &Owner = Regions[{Number("unit"), Number("region")}];
-    Owner.Frame += Number("frame");
-    Owner.Kernels[Number("nest")] = &Each;
+    Regions[{Number("unit"), Number("region")}][Number("nest")] = &Each;
   }
   json::Array Described;
   for (const auto &[Key, Each] : Regions) {
@@ -238,8 +247,11 @@ Program Joiner::finish() {
   }
   json::Object Manifest{{"regions", std::move(Described)},
                         {"units", json::Array(Units)}};
-  for (const char *Service : {"fill", "checksum"})
-    Manifest[Service] = addService(Service)->getName().str();
+  Type *Pattern = Type::getInt64Ty(Context);
+  for (auto [Service, Last] : {std::pair("fill", Pattern),
+                               {"redzones", Pattern},
+                               {"checksum", PointerType::getUnqual(Context)}})
+    Manifest[Service] = addService(Service, Last)->getName().str();
   return {std::move(Joined),
           formatv("{0}", json::Value(std::move(Manifest))).str()};
 }

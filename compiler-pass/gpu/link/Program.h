@@ -2,6 +2,7 @@
 #pragma once
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/JSON.h"
 
 namespace acctwin::link {
 using namespace llvm;
@@ -20,6 +21,9 @@ Expected<Program> readProgram(LLVMContext &Context, StringRef Output,
 
 /// The place of the region that \p Code is a kernel of, or nothing.
 std::optional<std::string> placeOfKernel(const Function &Code);
+
+/// Those of bitcode::KernelAttribute.
+json::Object keysOf(const Function &Kernel);
 
 /// \p Root and the functions that it may call, each once.
 SetVector<Function *> reachableFrom(Function &Root);

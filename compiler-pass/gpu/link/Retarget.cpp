@@ -1,7 +1,8 @@
 // Moves code that was made for the host's processor to a target.
 #include "compiler-pass/gpu/link/Retarget.h"
 #include "acctwin/abi/GpuLaunch.h"
-#include "compiler-pass/gpu/Bitcode.h"
+#include "compiler-pass/gpu/link/Entries.h"
+#include "compiler-pass/gpu/link/Layout.h"
 #include "compiler-pass/gpu/link/Program.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/IRBuilder.h"
@@ -10,10 +11,6 @@
 #include "llvm/Target/TargetMachine.h"
 
 namespace acctwin::link {
-
-// NVPTX and AMDGPU agree on these numbers.
-static constexpr unsigned GlobalSpace = 1;
-static constexpr unsigned SharedSpace = 3;
 
 static void moveVariable(GlobalVariable &Old, Maker For) {
   bool IsShared = Old.getSection() == ACCTWIN_SHARED_SECTION;
@@ -75,39 +72,6 @@ static void moveInstructions(Function &Code, unsigned StackSpace,
   }
 }
 
-/// libomptarget passes a pointer of its own before the arguments.
-static void addEntry(Function &Body, Maker For) {
-  Module &Code = *Body.getParent();
-  IRBuilder<> Build(Code.getContext());
-  Type *Void = Build.getVoidTy(), *Pointer = Build.getPtrTy();
-  Function *Entry =
-      Function::Create(FunctionType::get(Void, {Pointer, Pointer}, false),
-                       GlobalValue::ExternalLinkage, "", Code);
-  Entry->takeName(&Body);
-  Entry->setVisibility(GlobalValue::ProtectedVisibility);
-  Entry->addFnAttr(Body.getFnAttribute(bitcode::KernelAttribute));
-  Body.removeFnAttr(bitcode::KernelAttribute);
-  Body.setName(Entry->getName() + ".body");
-  Build.SetInsertPoint(BasicBlock::Create(Code.getContext(), "", Entry));
-  std::string Lanes = std::to_string(abi::GpuLanes);
-  if (For == Maker::Fibers) {
-    Build.CreateCall(Code.getOrInsertFunction("__acctwin_target_launch", Void,
-                                              Pointer, Pointer),
-                     {Entry->getArg(1), &Body});
-  } else {
-    Build.CreateCall(&Body, {Entry->getArg(1)});
-    if (For == Maker::Nvidia) {
-      Entry->setCallingConv(CallingConv::PTX_Kernel);
-      Entry->addFnAttr("nvvm.maxntid", Lanes);
-    } else {
-      Entry->setCallingConv(CallingConv::AMDGPU_KERNEL);
-      Entry->addFnAttr("amdgpu-flat-work-group-size", "1," + Lanes);
-      Entry->addFnAttr("uniform-work-group-size", "true");
-    }
-  }
-  Build.CreateRetVoid();
-}
-
 void retarget(Module &Code, const GpuTarget &For,
               const TargetMachine &Machine) {
   Maker Made = For.maker();
@@ -118,8 +82,12 @@ void retarget(Module &Code, const GpuTarget &For,
     if (placeOfKernel(*Each))
       addEntry(*Each, Made);
   }
+  if (Made == Maker::Fibers)
+    for (Function *Each : to_vector(make_pointer_range(Code)))
+      if (placeOfKernel(*Each))
+        addFiberEntry(*Each);
   Code.setTargetTriple(Machine.getTargetTriple());
-  Code.setDataLayout(Machine.createDataLayout());
+  changeLayout(Code, Machine.createDataLayout());
   for (NamedMDNode &Node : make_early_inc_range(Code.named_metadata()))
     Code.eraseNamedMetadata(&Node);
   // LLVM's default, version 6, needs ROCm 6.3.
@@ -134,7 +102,8 @@ void retarget(Module &Code, const GpuTarget &For,
     moveInstructions(Each, Code.getDataLayout().getAllocaAddrSpace(), Device);
 }
 
-void unifyAttributes(Module &Code, const GpuTarget &For) {
+void unifyAttributes(Module &Code, const GpuTarget &For,
+                     const TargetMachine &Machine) {
   AttributeMask OfHost;
   for (Attribute::AttrKind Kind :
        {Attribute::OptimizeNone, Attribute::StackProtect,
@@ -158,7 +127,9 @@ void unifyAttributes(Module &Code, const GpuTarget &For) {
     Each.setDoesNotThrow();
     if (For.maker() == Maker::Fibers)
       continue;
-    Each.addFnAttr("target-cpu", For.Name);
+    Each.addFnAttr("target-cpu", Machine.getTargetCPU());
+    if (!Machine.getTargetFeatureString().empty())
+      Each.addFnAttr("target-features", Machine.getTargetFeatureString());
     // The optimiser takes this from those that reach no barrier.
     Each.setConvergent();
   }

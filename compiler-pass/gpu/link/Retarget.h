@@ -13,6 +13,7 @@ namespace acctwin::link {
 void retarget(Module &Code, const GpuTarget &For, const TargetMachine &Machine);
 
 /// Makes every function fit to be inlined in any other, once all are linked.
-void unifyAttributes(Module &Code, const GpuTarget &For);
+void unifyAttributes(Module &Code, const GpuTarget &For,
+                     const TargetMachine &Machine);
 
 } // namespace acctwin::link

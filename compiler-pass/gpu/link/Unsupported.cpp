@@ -6,6 +6,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace acctwin::link {
 
@@ -76,6 +77,41 @@ static std::string whyNotOnGpus(const Instruction &Each) {
   return "";
 }
 
+/// The most that the variables of a chain of calls take, with no recursion.
+static uint64_t stackOf(const Function &Code,
+                        DenseMap<const Function *, uint64_t> &Known) {
+  if (auto [Entry, IsNew] = Known.try_emplace(&Code); !IsNew)
+    return Entry->second;
+  uint64_t Own = 0, Deepest = 0;
+  for (const Instruction &Each : instructions(Code))
+    if (const auto *Variable = dyn_cast<AllocaInst>(&Each))
+      Own += Variable->getAllocationSize(Code.getDataLayout())
+                 .value_or(TypeSize::getZero());
+    else if (const auto *Call = dyn_cast<CallInst>(&Each);
+             Call && Call->getCalledFunction())
+      Deepest = std::max(Deepest, stackOf(*Call->getCalledFunction(), Known));
+  return Known[&Code] = Own + Deepest;
+}
+
+static std::string whyStackIsTooLarge(const Function &Kernel,
+                                      const GpuTarget &For) {
+  // CUDA allows a thread 512 KiB, and AMD a wavefront 8 MiB. The back ends need
+  // some of that for spills.
+  constexpr uint64_t ForSpills = 4 << 10;
+  uint64_t Most =
+      (For.maker() == Maker::Nvidia ? 512 << 10
+                                    : (8 << 20) / abi::warpSizeOf(For.Name)) -
+      ForSpills;
+  DenseMap<const Function *, uint64_t> Known;
+  uint64_t Needed = stackOf(Kernel, Known);
+  if (For.maker() == Maker::Fibers || Needed <= Most)
+    return "";
+  return formatv(
+      "needs {0} KiB of stack in each lane, and the GPU has {1}; use "
+      "fewer private arrays, or take them from malloc",
+      divideCeil(Needed, 1024), Most >> 10);
+}
+
 static std::string findProblem(Function &Kernel, const GpuTarget &For,
                                const StringSet<> &Undefined) {
   for (Function *Reached : reachableFrom(Kernel))
@@ -87,7 +123,7 @@ static std::string findProblem(Function &Kernel, const GpuTarget &For,
         if (const GlobalValue *Missing = findUndefined(Operand, Undefined))
           return describeUndefined(*Missing);
     }
-  return "";
+  return whyStackIsTooLarge(Kernel, For);
 }
 
 std::string findUnsupported(Module &Code, const GpuTarget &For,

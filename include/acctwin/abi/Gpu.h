@@ -5,6 +5,8 @@
 #pragma once
 #include "acctwin/abi/Runtime.h"
 
+#include <string_view>
+
 namespace acctwin::abi {
 
 /// The section that holds each unit's GpuCodeHeader, followed by its bitcode.
@@ -14,6 +16,29 @@ inline constexpr char GpuProgramSymbol[] = "__acctwin_gpu_program";
 inline constexpr char GpuSuffix[] = ".acctwin.gpu";
 /// The target that runs GPU code on the host's processor.
 inline constexpr char FiberTarget[] = "fibers";
+/// Before a GPU's name: runs that GPU's code there, with its lanes in step.
+inline constexpr std::string_view InStepPrefix = "fibers-";
+inline constexpr uint32_t FiberWarpSize = 4;
+
+constexpr bool runsOnFibers(std::string_view Target) {
+  return Target.starts_with(FiberTarget);
+}
+
+/// The GPU, with no prefix and none of the features of an AMD target id.
+constexpr std::string_view processorOf(std::string_view Target) {
+  if (Target.starts_with(InStepPrefix))
+    Target.remove_prefix(InStepPrefix.size());
+  return Target.substr(0, Target.find(':'));
+}
+
+constexpr uint32_t warpSizeOf(std::string_view Target) {
+  if (Target == FiberTarget)
+    return FiberWarpSize;
+  // From gfx10 on, LLVM makes narrow wavefronts.
+  std::string_view Processor = processorOf(Target);
+  return Processor.starts_with("gfx") && !Processor.starts_with("gfx1") ? 64
+                                                                        : 32;
+}
 
 struct GpuCodeHeader {
   uint64_t Unit; ///< GpuUnit::Id, which is never 0.
@@ -29,11 +54,10 @@ struct GpuImage {
 struct GpuProgram {
   /// JSON. `regions` lists objects with these keys:
   ///   unit, number  as in GpuRegion
-  ///   frame         bytes that a `kernels` region keeps between its nests
-  ///   kernels       the region's own, then its nests: {name, lanes, scratch}
+  ///   kernels       in order; compiler-pass/gpu/Bitcode.h has their keys
   ///   globals       [slot in GpuLaunch::Globals, unit, index in its Globals]
-  /// `units` lists the units that went into the images. `fill` and `checksum`
-  /// name the kernels that serve the runtime.
+  /// `units` lists the units that went into the images. `fill`, `checksum`
+  /// and `redzones` name the kernels that serve the runtime.
   const char *Manifest;
   const GpuImage *Images;
   uint64_t ImageCount;
@@ -54,9 +78,21 @@ struct GpuUnit {
   const GpuGlobal *Globals;
 };
 
+/// What a kernel will need, as far as its parameters tell.
+struct GpuDemand {
+  uint64_t Trips = UINT64_MAX; ///< Of its gang loop.
+  /// Scratch memory for arrays whose sizes are not constants.
+  uint64_t LaneBytes = 0;
+  uint64_t GangBytes = 0;
+};
+
+/// Given the kernel's own words, sets what it can of \p Demand.
+using DemandFunction = void (*)(const uint64_t *Words, GpuDemand *Demand);
+
 struct GpuRegion {
   const GpuUnit *Unit;
   uint64_t Number;
+  const DemandFunction *Demands; ///< One for each kernel, or null.
 };
 
 } // namespace acctwin::abi

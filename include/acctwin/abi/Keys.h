@@ -98,6 +98,7 @@ ACCTWIN_KEY(Flag, Named, "named");
 ACCTWIN_KEY(Flag, AlwaysPrivate, "always private");
 ACCTWIN_KEY(Flag, FirstPrivate, "firstprivate");
 ACCTWIN_KEY(Numbers, Member, "member");
+ACCTWIN_KEY(Flag, Restrict, "restrict");
 ACCTWIN_KEY(Flag, Indirect, "indirect");
 ACCTWIN_KEY(Flag, Unaliased, "unaliased");
 ACCTWIN_KEY(Flag, Apart, "apart");

@@ -1,6 +1,8 @@
 // The primitives for AMD GPUs, with wavefronts of 32 or 64 lanes.
+#include "openacc.h"
 #include "runtime/gpu/library/Primitives.h"
 
+unsigned __acctwin_target_device_type() { return acc_device_radeon; }
 unsigned __acctwin_target_block() { return __builtin_amdgcn_workgroup_id_x(); }
 unsigned __acctwin_target_lane() { return __builtin_amdgcn_workitem_id_x(); }
 

@@ -4,11 +4,13 @@
 set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/acctwin-gpu)
 file(MAKE_DIRECTORY ${folder})
 
+set(unoptimised -Xclang -disable-llvm-passes)
+
 function(add_bitcode source output)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ -std=c++20 -O2 -Xclang -disable-llvm-passes
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ -std=c++20 -O2 ${unoptimised}
             -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions -fno-builtin
-            -fno-math-errno -ffp-contract=off -DACCTWIN_NO_BUILD_NOTE -fPIC ${ARGN}
+            -fno-strict-aliasing -fno-math-errno -ffp-contract=off -DACCTWIN_NO_BUILD_NOTE -fPIC ${ARGN}
             -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include -MD -MF ${source}.d
             -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${output}
     DEPENDS ${source} DEPFILE ${source}.d VERBATIM)
@@ -29,6 +31,9 @@ add_bitcode(Amdgpu.cpp ${folder}/amdgpu.bc --target=amdgcn-amd-amdhsa -nogpulib 
 set(outputs ${folder}/library.bc ${folder}/nvptx.bc ${folder}/amdgpu.bc)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_bitcode(Fibers.cpp ${folder}/fibers.bc)
-  list(APPEND outputs ${folder}/fibers.bc)
+  # This one is linked after the optimiser has run.
+  unset(unoptimised)
+  add_bitcode(InStep.cpp ${folder}/in-step.bc)
+  list(APPEND outputs ${folder}/fibers.bc ${folder}/in-step.bc)
 endif()
 add_custom_target(acctwin-gpu-library ALL DEPENDS ${outputs})

@@ -5,25 +5,23 @@
 //
 // The lanes take turns at the same stack addresses, so that, as on a GPU, a
 // pointer to one lane's variable does not reach it from another.
+#include "acctwin/abi/Gpu.h"
 #include "acctwin/abi/GpuLaunch.h"
+#include "openacc.h"
+#include "runtime/gpu/library/FiberImage.h"
 #include "runtime/gpu/library/Primitives.h"
 
 #include <cstdlib>
 #include <cstring>
-#include <dlfcn.h>
-#include <unistd.h>
 
+using namespace acctwin::library;
 using acctwin::abi::GpuLaunch;
-
-// The linker's names for the ends of this image.
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" [[gnu::visibility("hidden")]] char __ehdr_start[], _end[];
-// NOLINTEND(readability-identifier-naming)
 
 namespace {
 
-constexpr unsigned WarpSize = 4;
-constexpr unsigned MostLanes = WarpSize * acctwin::abi::MostGpuWorkers;
+constexpr unsigned WarpSize = acctwin::abi::FiberWarpSize;
+constexpr unsigned MostLanes =
+    WarpSize * acctwin::abi::MostGpuLanes / acctwin::abi::NarrowestWarp;
 /// Left on the thread's stack for the scheduler's own calls.
 constexpr uint64_t SchedulerRoom = 64 << 10;
 
@@ -53,16 +51,6 @@ struct {
   unsigned Shuffled[MostLanes];
 } Grid;
 
-constexpr unsigned SavedRegisters = 6;
-
-/// Stores this fiber's stack pointer in \p Saved, and resumes \p Next.
-[[gnu::naked, gnu::noinline]] void switchFiber(char ** /*Saved*/,
-                                               char * /*Next*/) {
-  asm("push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15;"
-      "mov %rsp, (%rdi); mov %rsi, %rsp;"
-      "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp; ret");
-}
-
 [[noreturn]] void endLane() {
   char *Unused = nullptr;
   Grid.Fibers[Grid.Lane].Bottom = nullptr;
@@ -88,14 +76,10 @@ void waitAt(Barrier &Meeting, unsigned Lanes) {
 
 /// Runs \p Next until it waits or ends.
 void resume(Fiber &Next) {
-  if (Next.Awaited) {
+  if (Next.Awaited)
     std::memcpy(Next.Bottom, Next.Frames, Grid.Top - Next.Bottom);
-  } else {
-    void (*Start[])() = {runLane, nullptr};
-    std::memcpy(Grid.Top - sizeof Start, static_cast<void *>(Start),
-                sizeof Start);
-    Next.Bottom -= sizeof Start + (SavedRegisters * sizeof(void *));
-  }
+  else
+    Next.Bottom = prepareFiber(Grid.Top, runLane);
   switchFiber(&Grid.Scheduler, Next.Bottom);
   uint64_t Size = Next.Bottom ? Grid.Top - Next.Bottom : 1;
   auto *Frames = static_cast<char *>(std::realloc(Next.Frames, Size));
@@ -127,13 +111,6 @@ void runBlock() {
   }
 }
 
-/// libomptarget loads the image from a temporary file, and leaves it behind.
-[[gnu::constructor]] void removeTemporaryFile() {
-  Dl_info Image;
-  if (dladdr(&Grid, &Image) && std::strstr(Image.dli_fname, "/tmpfile"))
-    unlink(Image.dli_fname);
-}
-
 } // namespace
 
 /// Stands in for the GPU's own scheduler.
@@ -147,6 +124,7 @@ extern "C" void __acctwin_target_launch(GpuLaunch *Launch,
     runBlock();
 }
 
+unsigned __acctwin_target_device_type() { return acc_device_cpu; }
 unsigned __acctwin_target_block() { return Grid.Block; }
 unsigned __acctwin_target_lane() { return Grid.Lane; }
 unsigned __acctwin_target_lanes() { return Grid.Launch->Lanes; }
@@ -170,12 +148,9 @@ unsigned __acctwin_target_shuffle_down(unsigned Value, unsigned Distance) {
 bool __acctwin_target_any_in_step(bool Condition) { return Condition; }
 
 bool __acctwin_target_is_local(const void *Pointer) {
-  auto IsIn = [At = uintptr_t(Pointer)](const void *Begin, const void *End) {
-    return uintptr_t(Begin) <= At && At < uintptr_t(End);
-  };
-  return IsIn(static_cast<char *>(__builtin_frame_address(0)) - SchedulerRoom,
-              Grid.Top) ||
-         IsIn(__ehdr_start, _end);
+  auto Here = uintptr_t(__builtin_frame_address(0)), At = uintptr_t(Pointer);
+  return (Here - SchedulerRoom <= At && At < uintptr_t(Grid.Top)) ||
+         isInImage(Pointer);
 }
 
 void __acctwin_target_exit() {

@@ -2,58 +2,65 @@
 #include "runtime/gpu/library/Gang.h"
 #include "openacc.h"
 
+/// Whether a lane of the block has stopped. The GPU linker stores to the second
+/// element where none has; see compiler-pass/gpu/link/Stops.h.
+extern "C" {
+ACCTWIN_SHARED volatile uint32_t __acctwin_gpu_stopped[2];
+}
+
 namespace acctwin::library {
 
-ACCTWIN_SHARED GangState Gang;
-ACCTWIN_SHARED Piece *Spares[abi::GpuLanes];
 static uint32_t Lock;
 
-bool claimOutcome(GpuOutcome Outcome) {
-  GpuOutcome Seen = GpuOutcome::NotRun;
-  while (Seen <= GpuOutcome::Finished)
-    if (__atomic_compare_exchange(&Gang.Launch->Outcome, &Seen, &Outcome, false,
-                                  __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-      return Outcome != GpuOutcome::Finished;
-  return false;
+ACCTWIN_INLINE bool claimStop(GpuStop Why) {
+  GpuStop Seen = GpuStop::None;
+  if (!__atomic_compare_exchange(&launch().State->Stop, &Seen, &Why, false,
+                                 __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    return false;
+  noteChange(*launch().Status);
+  return true;
 }
 
-void leave() {
-  Gang.Stopped = true;
-  __acctwin_target_exit();
-}
-
-void stop(GpuOutcome Outcome) {
-  claimOutcome(Outcome);
-  leave();
-}
-
-static void enterGang(const uint64_t *Counts, uint64_t Number) {
-  bool IsFlat = Counts[1] == 1 && Counts[2] == 1;
-  Gang.Index[0] = IsFlat ? Number : Number % Counts[0];
-  Gang.Index[1] = IsFlat ? 0 : Number / Counts[0] % Counts[1];
-  Gang.Index[2] = IsFlat ? 0 : Number / Counts[0] / Counts[1];
+void stop(GpuStop Why) {
+  claimStop(Why);
+  __acctwin_gpu_leave();
 }
 
 extern "C" {
 
-/// The start of every kernel. \p Body must end with a barrier if it has lanes.
-ACCTWIN_INLINE void __acctwin_gpu_run(GpuLaunch *Launch,
-                                      void (*Body)(void *const *)) {
+void __acctwin_gpu_leave() {
+  if (self().WatchesStops)
+    __acctwin_gpu_stopped[0] = true;
+  __acctwin_target_exit();
+}
+
+/// The start of every kernel. It enters the gang that has the block's number.
+ACCTWIN_INLINE void __acctwin_gpu_start() {
   uint32_t Lane = __acctwin_target_lane(), Block = __acctwin_target_block();
-  if (Lane == 0)
-    Gang = {.Launch = Launch};
-  Spares[Lane] = nullptr;
-  uint64_t Gangs = Launch->Gangs[0] * Launch->Gangs[1] * Launch->Gangs[2];
-  for (uint64_t Number = Block; Number < Gangs; Number += Launch->Blocks) {
-    if (Lane == 0)
-      enterGang(Launch->Gangs, Number);
-    __acctwin_target_sync_block();
-    Body(Launch->Arguments);
-  }
+  self().GangIndex[0] = self().NextGang = Block;
   // A launch of another shape than was asked for would skip iterations.
-  if (Lane == 0 && Block + 1 == Launch->Blocks &&
-      __acctwin_target_lanes() == Launch->Lanes)
-    claimOutcome(GpuOutcome::Finished);
+  if (Lane == 0 && Block + 1 == uint32_t(launch().Blocks) &&
+      __acctwin_target_lanes() == uint32_t(launch().Lanes))
+    launch().Status->Ran = 1;
+  if (!self().WatchesStops)
+    return;
+  if (Lane == 0)
+    __acctwin_gpu_stopped[0] = false;
+  __acctwin_target_sync_block();
+}
+
+/// Enters the block's next gang, if it has one.
+ACCTWIN_INLINE bool __acctwin_gpu_next_gang(bool HasDimensions) {
+  const uint64_t *Counts = launch().Gangs;
+  uint64_t *Index = self().GangIndex;
+  Index[0] = self().NextGang;
+  self().NextGang += launch().Blocks;
+  if (!HasDimensions)
+    return Index[0] < Counts[0];
+  Index[1] = Index[0] / Counts[0] % Counts[1];
+  Index[2] = Index[0] / Counts[0] / Counts[1];
+  Index[0] %= Counts[0];
+  return Index[2] < Counts[2];
 }
 
 uint32_t __acctwin_gpu_lane(Team Within) {
@@ -75,47 +82,50 @@ uint32_t __acctwin_gpu_workers() {
   return ((__acctwin_target_lanes() - 1) / __acctwin_target_warp_size()) + 1;
 }
 
-void __acctwin_gpu_barrier(Team Within) {
+ACCTWIN_INLINE void __acctwin_gpu_barrier(Team Within) {
   if (Within == Team::Gang)
     __acctwin_target_sync_block();
   else if (__acctwin_target_lanes() > 1)
     __acctwin_target_sync_warp();
-  if (Gang.Stopped)
+  if (self().WatchesStops && __acctwin_gpu_stopped[0])
     __acctwin_target_exit();
 }
 
 uint64_t __acctwin_gang_index(uint64_t Dimension) {
-  return Gang.Index[Dimension];
+  return self().GangIndex[Dimension];
 }
 uint64_t __acctwin_gang_count(uint64_t Dimension) {
-  return Gang.Launch->Gangs[Dimension];
+  return launch().Gangs[Dimension];
 }
-bool __acctwin_in_order() { return Gang.Launch->InOrder; }
+bool __acctwin_in_order() { return launch().InOrder; }
 bool __acctwin_on_host() { return false; }
 
-int acc_on_device(acc_device_t Type) {
-  return Type == Gang.Launch->DeviceType || Type == acc_device_not_host ||
-         Type == acc_device_current || Type == acc_device_default;
+/// With a constant \p Type it folds, and host-only code leaves the image.
+ACCTWIN_INLINE int acc_on_device(acc_device_t Type) {
+  return Type == __acctwin_target_device_type() ||
+         Type == acc_device_not_host || Type == acc_device_current ||
+         Type == acc_device_default;
 }
 
-void *__acctwin_gpu_global(uint64_t Slot) { return Gang.Launch->Globals[Slot]; }
+void *__acctwin_gpu_global(uint64_t Slot) { return launch().Globals[Slot]; }
 [[noreturn]] void __acctwin_gpu_unknown_callee() {
-  stop(GpuOutcome::UnknownCallee);
+  stop(GpuStop::UnknownCallee);
 }
 
 // A `kernels` region returns to the host for each of its nests.
 
-char *__acctwin_gpu_frame() { return Gang.Launch->Frame; }
+char *__acctwin_gpu_frame() { return launch().State->Frame; }
 
 uint64_t __acctwin_gpu_resume() {
-  uint64_t Nest = Gang.Launch->Nest;
-  Gang.Launch->Nest = 0;
+  uint64_t Nest = launch().State->Nest;
+  launch().State->Nest = 0;
+  noteChange(*launch().Status);
   return Nest;
 }
 
 void __acctwin_gpu_suspend(uint64_t Nest, void *const *Arguments) {
-  Gang.Launch->Nest = Nest;
-  Gang.Launch->NestArguments = Arguments;
+  launch().State->Nest = Nest;
+  launch().State->NestArguments = Arguments;
 }
 
 bool __acctwin_gpu_try_lock() {

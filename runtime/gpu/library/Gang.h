@@ -1,4 +1,4 @@
-// The state of the running gang, and the calls that the library's files share.
+// The state of the running lane, and the calls that the library's files share.
 //
 // The library is compiled for the host's ABI, as the user's code is, and the
 // two are moved to each GPU together.
@@ -10,30 +10,26 @@
 /// For a function that is given a function, so that no call stays indirect.
 #define ACCTWIN_INLINE [[gnu::always_inline]]
 
+/// The GPU linker turns each call into a parameter of the caller.
+extern "C" acctwin::abi::GpuLane *__acctwin_gpu_self();
+
 namespace acctwin::library {
 using abi::GpuLaunch;
-using abi::GpuOutcome;
+using abi::GpuState;
+using abi::GpuStop;
 using abi::Team;
 
-struct Partial;
-struct Piece;
+ACCTWIN_INLINE inline abi::GpuLane &self() { return *__acctwin_gpu_self(); }
+ACCTWIN_INLINE inline const GpuLaunch &launch() { return self().Launch; }
 
-struct GangState {
-  GpuLaunch *Launch;
-  uint64_t Index[3];
-  Partial *Partials; ///< The block's results, for the reductions across gangs.
-  bool Stopped;
-};
+/// Makes the host fetch the GpuState after the launch.
+inline void noteChange(abi::GpuStatus &Status) {
+  __atomic_store_n(&Status.ChangedState, 1, __ATOMIC_RELAXED);
+}
 
-extern GangState Gang;
-/// The scratch memory that each lane has freed.
-extern Piece *Spares[abi::GpuLanes];
-
-/// Makes \p Outcome the launch's, and says whether no lane had stopped before.
-bool claimOutcome(GpuOutcome Outcome);
-/// Ends this lane, and the rest of its gang at their next barrier.
-[[noreturn]] void leave();
-[[noreturn]] void stop(GpuOutcome Outcome);
+/// Makes \p Why the launch's, and says whether no lane had stopped before.
+bool claimStop(GpuStop Why);
+[[noreturn]] void stop(GpuStop Why);
 
 /// Memory that lasts for the launch, aligned to 64 bytes.
 void *takeScratch(uint64_t Size);
@@ -41,12 +37,15 @@ void *takeScratch(uint64_t Size);
 } // namespace acctwin::library
 
 extern "C" {
+void __acctwin_gpu_start();
 /// Within the team, whose leader is lane 0.
 uint32_t __acctwin_gpu_lane(acctwin::abi::Team Within);
 uint32_t __acctwin_gpu_lanes(acctwin::abi::Team Within);
 uint32_t __acctwin_gpu_worker();
 uint32_t __acctwin_gpu_workers();
 void __acctwin_gpu_barrier(acctwin::abi::Team Within);
+/// Ends this lane, and the rest of its gang at their next barrier.
+[[noreturn]] void __acctwin_gpu_leave();
 /// The one lock of the device.
 bool __acctwin_gpu_try_lock();
 void __acctwin_unlock();

@@ -1,9 +1,11 @@
 // The primitives for NVIDIA GPUs, from sm_70.
+#include "openacc.h"
 #include "runtime/gpu/library/Primitives.h"
 
 constexpr unsigned WarpSize = 32;
 constexpr unsigned WholeWarp = ~0U;
 
+unsigned __acctwin_target_device_type() { return acc_device_nvidia; }
 unsigned __acctwin_target_block() { return __nvvm_read_ptx_sreg_ctaid_x(); }
 unsigned __acctwin_target_lane() { return __nvvm_read_ptx_sreg_tid_x(); }
 unsigned __acctwin_target_lanes() { return __nvvm_read_ptx_sreg_ntid_x(); }

@@ -51,54 +51,62 @@ struct Packer {
   return Out.Size;
 }
 
-constexpr uint64_t StandardError = 2;
-
-} // namespace
-
-extern "C" {
-
-[[gnu::noinline]] void __acctwin_gpu_print(uint64_t Stream, const char *Format,
-                                           const uint64_t *Arguments,
-                                           uint64_t Count) {
+/// It is not given the lane, which would then have to be in memory.
+[[gnu::noinline]] void print(GpuState &State, abi::GpuStatus &Status,
+                             uint64_t Stream, const char *Format,
+                             const uint64_t *Arguments, uint64_t Count) {
   using abi::GpuMessage;
-  GpuLaunch &Launch = *Gang.Launch;
   uint64_t Size =
       (sizeof(GpuMessage) + pack(nullptr, Format, Arguments, Count) + 7) & -8;
   uint64_t Start =
-      __atomic_fetch_add(&Launch.OutputUsed, Size, __ATOMIC_RELAXED);
-  if (Start >= Launch.OutputSize)
+      __atomic_fetch_add(&State.OutputUsed, Size, __ATOMIC_RELAXED);
+  if (Start == 0)
+    noteChange(Status);
+  if (Start >= State.OutputSize)
     return;
-  auto *Message = reinterpret_cast<GpuMessage *>(Launch.Output + Start);
-  Message->Size = Start + Size <= Launch.OutputSize ? Size : 0;
+  auto *Message = reinterpret_cast<GpuMessage *>(State.Output + Start);
+  Message->Size = Start + Size <= State.OutputSize ? Size : 0;
   if (!Message->Size)
     return;
   Message->Stream = Stream;
   pack(reinterpret_cast<char *>(Message + 1), Format, Arguments, Count);
 }
 
-[[noreturn]] void __acctwin_gpu_exit(int Status) {
-  if (claimOutcome(GpuOutcome::Exited))
-    Gang.Launch->ExitStatus = Status;
-  leave();
+constexpr uint64_t StandardError = 2;
+
+} // namespace
+
+extern "C" {
+
+ACCTWIN_INLINE void __acctwin_gpu_print(uint64_t Stream, const char *Format,
+                                        const uint64_t *Arguments,
+                                        uint64_t Count) {
+  print(*launch().State, *launch().Status, Stream, Format, Arguments, Count);
+}
+
+[[noreturn]] ACCTWIN_INLINE void __acctwin_gpu_exit(int Status) {
+  if (claimStop(GpuStop::Exited))
+    launch().State->ExitStatus = Status;
+  __acctwin_gpu_leave();
 }
 
 /// Stands for a call that does not return. \p Deed says which.
-[[noreturn]] void __acctwin_gpu_abort(const char *Deed) {
+[[noreturn]] ACCTWIN_INLINE void __acctwin_gpu_abort(const char *Deed) {
   uint64_t Text = uintptr_t(Deed);
-  if (claimOutcome(GpuOutcome::Aborted))
+  if (claimStop(GpuStop::Aborted))
     __acctwin_gpu_print(StandardError, "GPU code %s\n", &Text, 1);
-  leave();
+  __acctwin_gpu_leave();
 }
 
-[[noreturn]] void __acctwin_gpu_assert_fail(const char *Condition,
-                                            const char *File, unsigned Line,
-                                            const char *Function) {
+[[noreturn]] ACCTWIN_INLINE void
+__acctwin_gpu_assert_fail(const char *Condition, const char *File,
+                          unsigned Line, const char *Function) {
   uint64_t Parts[]{uintptr_t(File), Line, uintptr_t(Function),
                    uintptr_t(Condition)};
-  if (claimOutcome(GpuOutcome::Aborted))
+  if (claimStop(GpuStop::Aborted))
     __acctwin_gpu_print(StandardError, "%s:%u: %s: Assertion `%s' failed.\n",
                         Parts, sizeof Parts / sizeof *Parts);
-  leave();
+  __acctwin_gpu_leave();
 }
 
 } // extern "C"

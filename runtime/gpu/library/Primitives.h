@@ -5,6 +5,8 @@
 #pragma once
 
 extern "C" {
+/// An acc_device_t.
+unsigned __acctwin_target_device_type();
 unsigned __acctwin_target_block();
 /// Within the block.
 unsigned __acctwin_target_lane();

@@ -30,8 +30,7 @@ static Partial **find(Partial **Link, const Partial &Wanted) {
 /// end.
 static bool isGangPrivate(const void *Memory) {
   return __acctwin_target_is_local(Memory) ||
-         uintptr_t(Memory) - uintptr_t(Gang.Launch->Scratch) <
-             Gang.Launch->ScratchSize;
+         uintptr_t(Memory) - uintptr_t(launch().Scratch) < launch().ScratchSize;
 }
 
 ACCTWIN_INLINE static void merge(Partial **Into, Partial *From, Folder Fold) {
@@ -56,6 +55,17 @@ static bool arrivesLast(uint32_t &Node) {
   return true;
 }
 
+ACCTWIN_INLINE static uint64_t *totalOf(uint32_t Block, uint64_t Offset,
+                                        uint64_t Words) {
+  return launch().State->Totals + (Offset * abi::MostReducingBlocks) +
+         (Block * Words);
+}
+
+ACCTWIN_INLINE static void copyWords(uint64_t *To, const uint64_t *From,
+                                     uint64_t Words) {
+  __builtin_memcpy(To, From, Words * sizeof *To);
+}
+
 extern "C" {
 
 /// Leaves the worker's result in its first lane. \p Received is the lane's own
@@ -63,8 +73,10 @@ extern "C" {
 ACCTWIN_INLINE void __acctwin_gpu_gather_lanes(char *Values, uint64_t Count,
                                                uint64_t Size, char *Received,
                                                Combiner Combine) {
+  if (__acctwin_target_lanes() == 1)
+    return;
   for (; Count; --Count, Values += Size)
-    for (uint32_t Distance = __acctwin_gpu_lanes(Team::Worker) / 2; Distance;
+    for (uint32_t Distance = __acctwin_target_warp_size() / 2; Distance;
          Distance /= 2) {
       for (uint64_t At = 0; At < Size; At += sizeof(uint32_t)) {
         uint32_t Word = 0;
@@ -88,11 +100,56 @@ ACCTWIN_INLINE void __acctwin_gpu_gather_workers(char *Values, uint64_t Count,
                        Size);
     __acctwin_gpu_barrier(Team::Gang);
     if (__acctwin_gpu_lane(Team::Gang) == 0)
+#pragma nounroll
       for (uint32_t Worker = 1; Worker < __acctwin_gpu_workers(); ++Worker)
         Combine(Values, Exchange + (Worker * Size), 1);
     __acctwin_gpu_barrier(Team::Gang);
   }
 }
+
+// Where every target is a variable that the launch names, each block has one
+// total for each. The last block to finish folds those of all.
+
+/// \p Offset and \p Words count the words of a block's totals.
+ACCTWIN_INLINE void __acctwin_gpu_publish_total(const uint64_t *Total,
+                                                uint64_t Offset,
+                                                uint64_t Words) {
+  if (__acctwin_target_lane() == 0)
+    copyWords(totalOf(__acctwin_target_block(), Offset, Words), Total, Words);
+}
+
+/// If so, every block's totals can be read.
+ACCTWIN_INLINE bool __acctwin_gpu_finishes_last() {
+  ACCTWIN_SHARED static bool IsLast;
+  if (__acctwin_target_lane() == 0) {
+    uint64_t *Finished = &launch().State->FinishedBlocks;
+    __atomic_thread_fence(__ATOMIC_ACQ_REL);
+    IsLast =
+        __atomic_add_fetch(Finished, 1, __ATOMIC_RELAXED) == launch().Blocks;
+    if (IsLast) {
+      __atomic_store_n(Finished, 0, __ATOMIC_RELAXED);
+      __atomic_thread_fence(__ATOMIC_ACQ_REL);
+    }
+  }
+  __acctwin_gpu_barrier(Team::Gang);
+  return IsLast;
+}
+
+/// Folds the lane's share of the blocks' totals into \p Own. \p Received is the
+/// lane's room for one.
+ACCTWIN_INLINE void __acctwin_gpu_collect_totals(void *Own, uint64_t Offset,
+                                                 uint64_t Words,
+                                                 uint64_t *Received,
+                                                 Combiner Combine) {
+#pragma nounroll
+  for (uint32_t Block = __acctwin_target_lane();
+       Block < uint32_t(launch().Blocks); Block += __acctwin_target_lanes()) {
+    copyWords(Received, totalOf(Block, Offset, Words), Words);
+    Combine(Own, Received, 1);
+  }
+}
+
+// Any other targets are found as the kernel runs, and each block lists them.
 
 /// Keeps a gang's result until __acctwin_gpu_fold_blocks. For the first lane.
 ACCTWIN_INLINE void __acctwin_gpu_reduce(void *Into, const void *From,
@@ -101,7 +158,7 @@ ACCTWIN_INLINE void __acctwin_gpu_reduce(void *Into, const void *From,
   if (isGangPrivate(Into))
     return Combine(Into, From, Count);
   Partial Wanted{nullptr, Into, Count, Reduction};
-  Partial **Link = find(&Gang.Partials, Wanted);
+  Partial **Link = find(reinterpret_cast<Partial **>(&self().Partials), Wanted);
   if (*Link)
     return Combine(*Link + 1, From, Count);
   *Link = static_cast<Partial *>(takeScratch(sizeof Wanted + (Count * Size)));
@@ -113,16 +170,16 @@ ACCTWIN_INLINE void __acctwin_gpu_reduce(void *Into, const void *From,
 ACCTWIN_INLINE void __acctwin_gpu_fold_blocks(Folder Fold) {
   if (__acctwin_target_lane() != 0)
     return;
-  GpuLaunch &Launch = *Gang.Launch;
-  auto **Lists = reinterpret_cast<Partial **>(Launch.Partials);
+  const GpuLaunch &Launch = launch();
+  auto **Lists = reinterpret_cast<Partial **>(Launch.State->Partials);
   uint32_t Left = __acctwin_target_block();
-  Lists[Left] = Gang.Partials;
+  Lists[Left] = static_cast<Partial *>(self().Partials);
   for (uint32_t Width = 1; Width < Launch.Blocks; Width *= 2) {
     Left &= ~Width;
     uint32_t Right = Left + Width;
     if (Right >= Launch.Blocks)
       continue;
-    if (!arrivesLast(Launch.Arrivals[Right]))
+    if (!arrivesLast(Launch.State->Arrivals[Right]))
       return;
     merge(&Lists[Left], Lists[Right], Fold);
   }

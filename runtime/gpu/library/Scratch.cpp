@@ -10,28 +10,30 @@ struct alignas(64) Piece {
 };
 
 void *takeScratch(uint64_t Size) {
-  GpuLaunch &Launch = *Gang.Launch;
+  const GpuLaunch &Launch = launch();
   if (Size > Launch.ScratchSize)
-    stop(GpuOutcome::OutOfScratch);
+    stop(GpuStop::OutOfScratch);
   Size = (Size + alignof(Piece) - 1) & -alignof(Piece);
   uint64_t Start =
-      __atomic_fetch_add(&Launch.ScratchUsed, Size, __ATOMIC_RELAXED);
+      __atomic_fetch_add(&Launch.State->ScratchUsed, Size, __ATOMIC_RELAXED);
+  if (Start == 0)
+    noteChange(*Launch.Status);
   if (Start + Size > Launch.ScratchSize)
-    stop(GpuOutcome::OutOfScratch);
+    stop(GpuStop::OutOfScratch);
   return Launch.Scratch + Start;
 }
 
 extern "C" {
 
 [[gnu::noinline]] void *__acctwin_private_allocate(uint64_t Size) {
-  for (Piece **Link = &Spares[__acctwin_target_lane()]; *Link;
+  for (auto **Link = reinterpret_cast<Piece **>(&self().Spares); *Link;
        Link = &(*Link)->Next)
     if (Piece *Spare = *Link; Spare->Size >= Size) {
       *Link = Spare->Next;
       return Spare + 1;
     }
-  if (Size > Gang.Launch->ScratchSize)
-    stop(GpuOutcome::OutOfScratch);
+  if (Size > launch().ScratchSize)
+    stop(GpuStop::OutOfScratch);
   auto *Made = static_cast<Piece *>(takeScratch(sizeof(Piece) + Size));
   Made->Size = Size;
   return Made + 1;
@@ -41,13 +43,12 @@ void __acctwin_private_free(void *Memory) {
   if (!Memory)
     return;
   Piece *Freed = static_cast<Piece *>(Memory) - 1;
-  Piece *&First = Spares[__acctwin_target_lane()];
-  Freed->Next = First;
-  First = Freed;
+  Freed->Next = static_cast<Piece *>(self().Spares);
+  self().Spares = Freed;
 }
 
 void *__acctwin_malloc(uint64_t Size) {
-  __atomic_fetch_add(&Gang.Launch->Allocations, 1, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&launch().State->Allocations, 1, __ATOMIC_RELAXED);
   return __acctwin_private_allocate(Size);
 }
 
@@ -60,7 +61,7 @@ void *__acctwin_calloc(uint64_t Count, uint64_t Size) {
 
 void __acctwin_free(void *Memory) {
   if (Memory)
-    __atomic_fetch_sub(&Gang.Launch->Allocations, 1, __ATOMIC_RELAXED);
+    __atomic_fetch_sub(&launch().State->Allocations, 1, __ATOMIC_RELAXED);
   __acctwin_private_free(Memory);
 }
 

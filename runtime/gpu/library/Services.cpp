@@ -1,41 +1,66 @@
-// The kernels that the runtime itself launches. Their arguments are values.
+// The kernels that the runtime itself launches. Each block is one gang.
+//
+// Every link compiles their loops, and unrolling would double that time.
 #include "runtime/gpu/library/Checksum.h"
 #include "runtime/gpu/library/Gang.h"
 
 namespace acctwin::library {
-extern "C" {
+namespace {
 
-/// Takes a range of aligned words, and a 16-bit pattern.
-void __acctwin_gpu_fill(void *const *Arguments) {
-  auto Begin = uintptr_t(Arguments[0]), End = uintptr_t(Arguments[1]);
-  uint64_t Word = uintptr_t(Arguments[2]) * 0x0001000100010001;
-  uint64_t Lanes = __acctwin_target_lanes();
-  uint64_t Own = (Gang.Index[0] * Lanes) + __acctwin_target_lane();
-  // Every link compiles these loops, and unrolling would double that time.
-#pragma nounroll
-  for (uint64_t At = Begin + (Own * sizeof Word); At < End;
-       At += Gang.Launch->Gangs[0] * Lanes * sizeof Word)
-    *reinterpret_cast<uint64_t *>(At) = Word;
-  __acctwin_gpu_barrier(Team::Gang);
+uint64_t laneInGrid() {
+  return (uint64_t(__acctwin_target_block()) * __acctwin_target_lanes()) +
+         __acctwin_target_lane();
 }
 
-/// Takes aligned pages, one for each gang, and the place for their checksums.
-void __acctwin_gpu_checksum(void *const *Arguments) {
-  ACCTWIN_SHARED static uint64_t Sum;
-  const uint64_t *Page =
-      static_cast<uint64_t *>(Arguments[0]) + (Gang.Index[0] * PageWords);
-  uint32_t Lane = __acctwin_target_lane();
-  if (Lane == 0)
-    Sum = 0;
-  __acctwin_gpu_barrier(Team::Gang);
-  uint64_t Own = 0;
+uint64_t lanesInGrid() { return launch().Blocks * launch().Lanes; }
+
+/// \p Pattern is in step with even addresses.
+bool holdsPattern(const uint8_t *Redzone, uint64_t Pattern) {
+  uint8_t Changes = 0;
 #pragma nounroll
-  for (uint64_t At = Lane; At < PageWords; At += __acctwin_target_lanes())
-    Own += checksumTerm(Page[At], At);
-  __atomic_fetch_add(&Sum, Own, __ATOMIC_RELAXED);
-  __acctwin_gpu_barrier(Team::Gang);
-  if (Lane == 0)
-    static_cast<uint64_t *>(Arguments[1])[Gang.Index[0]] = Sum;
+  for (const uint8_t *At = Redzone; At != Redzone + RedzoneSize; ++At)
+    Changes |= *At ^ (Pattern >> (uintptr_t(At) % 2 * 8));
+  return Changes == 0;
+}
+
+} // namespace
+
+extern "C" {
+
+/// \p Pattern has 16 bits.
+void __acctwin_gpu_fill(uint64_t *First, uint64_t Words, uint64_t Pattern) {
+#pragma nounroll
+  for (uint64_t At = laneInGrid(); At < Words; At += lanesInGrid())
+    First[At] = Pattern * 0x0001000100010001;
+}
+
+/// Takes aligned pages, and the place for their checksums.
+void __acctwin_gpu_checksum(const uint64_t *First, uint64_t Pages,
+                            uint64_t *Sums) {
+  ACCTWIN_SHARED static uint64_t Sum;
+  uint32_t Lane = __acctwin_target_lane();
+  for (uint64_t Page = __acctwin_target_block(); Page < Pages;
+       Page += launch().Blocks) {
+    if (Lane == 0)
+      Sum = 0;
+    __acctwin_target_sync_block();
+    uint64_t Own = 0;
+#pragma nounroll
+    for (uint64_t At = Lane; At < PageWords; At += __acctwin_target_lanes())
+      Own += checksumTerm(First[(Page * PageWords) + At], At);
+    __atomic_fetch_add(&Sum, Own, __ATOMIC_RELAXED);
+    __acctwin_target_sync_block();
+    if (Lane == 0)
+      Sums[Page] = Sum;
+  }
+}
+
+void __acctwin_gpu_redzones(Guarded *All, uint64_t Count, uint64_t Pattern) {
+#pragma nounroll
+  for (uint64_t Side = laneInGrid(); Side < 2 * Count; Side += lanesInGrid())
+    if (Guarded &Own = All[Side / 2];
+        !holdsPattern(Side % 2 ? Own.End : Own.Begin - RedzoneSize, Pattern))
+      Own.IsOverrun = 1;
 }
 
 } // extern "C"

@@ -1,4 +1,5 @@
 // A region may use megabytes of stack, and says so when that runs out.
+// UNSUPPORTED: lanes-in-step
 // RUN: %acctwin-cc -fauto-compare %s -o %t && %t
 // RUN: %status 2 %t endless 2>&1 | FileCheck %s
 #pragma acc routine seq

@@ -125,7 +125,80 @@ static void sameGangs(void) {
     EXPECT(Twice[I] == 2 * (45 * I + 990));
 }
 
+/// Every lane runs the code between the loops, and must see what the loops and
+/// the leader wrote.
+static void allLanes(void) {
+  static int Starts[Rows + 1], Sums[Rows], Scaled[Rows][200];
+  for (int I = 0; I <= Rows; ++I)
+    Starts[I] = I * I / 2;
+#pragma acc parallel loop gang worker num_workers(3) copyin(Cube, Starts)
+  for (int I = 0; I < Rows; ++I) {
+    int Sum = 0;
+#pragma acc loop vector reduction(+ : Sum)
+    for (int K = Starts[I]; K < Starts[I + 1]; ++K)
+      Sum += K;
+    Sums[I] = Sum / (1 + (Sum > 0));
+  }
+  EXPECT(Sums[0] == 0 && Sums[36] == (648 + 683) * 36 / 4);
+#pragma acc parallel loop gang vector_length(200)
+  for (int I = 0; I < Rows; ++I) {
+    Scaled[I][199] += I + 2;
+    int Pivot = Scaled[I][199];
+#pragma acc loop vector
+    for (int K = 0; K < 200; ++K)
+      Scaled[I][K] = K * Pivot;
+    Sums[I] = Scaled[I][198] - Scaled[I][130];
+  }
+  for (int I = 0; I < Rows; ++I)
+    EXPECT(Sums[I] == 68 * (I + 2) && Scaled[I][199] == 199 * (I + 2));
+}
+
+/// The later nests run again the code that comes before them.
+static void sequenceOfNests(int Length) {
+  int Values[300], Total = 0, Twice = 0;
+#pragma acc kernels copyout(Values) copy(Total) copyin(Length)
+  {
+    int Half = Length / 2;
+    for (int I = 0; I < Length; ++I)
+      Values[I] = I;
+    for (int I = 0; I < Half; ++I)
+      Total += Values[I + Half];
+    if (Half < 0)
+      for (int I = 0; I < Length; ++I)
+        Values[I] = 0;
+  }
+  // Here a value that the first nest changes must stay as it was read.
+#pragma acc kernels copy(Values, Twice)
+  {
+    int Last = Values[299];
+    for (int I = 0; I < 300; ++I)
+      Values[I] += Last;
+    for (int I = 0; I < 300; ++I)
+      Twice += Last;
+  }
+  EXPECT(Total == 150 * 449 / 2 && Values[299] == 598 && Twice == 299 * 300);
+}
+
+/// A lane carries from one level to the next, in counters of any width.
+static void strides(long Wide, int Empty) {
+  long Sum = 0, Count = 0;
+#pragma acc parallel loop collapse(3) num_gangs(3) reduction(+ : Sum, Count)
+  for (short I = 9; I >= -2; I -= 3)
+    for (long J = Wide; J < Wide + 7; ++J)
+      for (unsigned K = 1; K <= 77; K += 2)
+        Sum += I * 10000 + (J - Wide) * 100 + K, ++Count;
+#pragma acc parallel loop collapse(2) reduction(+ : Count)
+  for (int I = 0; I < 5; ++I)
+    for (int J = 0; J < Empty; ++J)
+      ++Count;
+  EXPECT(Count == 4 * 7 * 39 &&
+         Sum == 180000L * 7 * 39 + 2100 * 4 * 39 + 39 * 39 * 28);
+}
+
 int main(void) {
+  allLanes();
+  sequenceOfNests(300);
+  strides(1L << 40, 0);
   collapsed();
   threeLevels();
   singleLane(50);
