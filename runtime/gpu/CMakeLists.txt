@@ -12,4 +12,8 @@ foreach(name libcuda.so libhsa-runtime64.so)
   list(APPEND aliases ${folder}/${name})
 endforeach()
 add_custom_target(acctwin-driver-aliases ALL DEPENDS ${aliases})
-add_dependencies(acctwin-runtime acctwin-driver-aliases)
+
+add_library(acctwin-nvtx STATIC nvtx/Annotations.c)
+set_target_properties(acctwin-nvtx PROPERTIES
+  OUTPUT_NAME nvToolsExt ARCHIVE_OUTPUT_DIRECTORY ${folder}/nvtx)
+add_dependencies(acctwin-runtime acctwin-driver-aliases acctwin-nvtx)

@@ -3,6 +3,7 @@
 #include "tools/driver/ClangCommand.h"
 #include "acctwin/abi/Keys.h"
 #include "acctwin/abi/Managed.h"
+#include "lib/gpu/Toolkits.h"
 #include "clang/Config/config.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -123,6 +124,10 @@ void addCompileFlags(Arguments &Out, const Request &Asked,
   // Named here, /usr/include would come before the C++ library's wrappers.
   if (Prefix != "/usr")
     add(Out, {"-isystem", Prefix + "/include"});
+  if (std::string Cuda =
+          Asked.Chosen.CudaLibraries.empty() ? "" : findCudaHeaders();
+      !Cuda.empty())
+    add(Out, {"-idirafter", Cuda});
   add(Out, {"-idirafter", Prefix + "/include/nvtx"});
   std::string Plugin = Prefix + "/lib/acctwin-plugin.so";
   add(Out, {"-fplugin=" + Plugin, "-fpass-plugin=" + Plugin});
@@ -186,6 +191,21 @@ void addOpenMPRoutines(Arguments &Out) {
     addForLinker(Out, {"--push-state", "--as-needed", Library, "--pop-state"});
 }
 
+void addCudaLibraries(Arguments &Out, const Request &Asked,
+                      const std::string &Libraries) {
+  if (!Asked.Chosen.CudaLibraries.empty()) {
+    std::string Folder = findCudaLibraries();
+    addForLinker(
+        Out, {"-L" + Folder, "-rpath", Folder, "--push-state", "--as-needed"});
+    for (const std::string &Name : Asked.Chosen.CudaLibraries)
+      addForLinker(Out, {"-l" + Name});
+    addForLinker(Out, {"--pop-state"});
+  }
+  // Given to the linker itself, it comes after the system's folders.
+  if (is_contained(Asked.Forwarded, "-lnvToolsExt"))
+    addForLinker(Out, {"-L" + Libraries + "/acctwin-gpu/nvtx"});
+}
+
 /// Puts the GPU linker between Clang and the linker that it would have run.
 void addGpuLinker(Arguments &Out, const Request &Asked,
                   const std::string &Libraries) {
@@ -242,6 +262,7 @@ Expected<Arguments> buildClangArguments(const Request &Asked,
     Out.push_back("-L" + Libraries);
     if (!Asked.Chosen.Gpus.empty())
       addGpuLinker(Out, Asked, Libraries);
+    addCudaLibraries(Out, Asked, Libraries);
     if (Asked.RunsFlang)
       Out.emplace_back("-lacctwin-fortran");
     if (Asked.Chosen.memory() != abi::MemoryMode::Separate)

@@ -34,6 +34,8 @@ struct Settings {
   bool LacksGpu = false;
   /// Where the GPU linker leaves its intermediate files, if anywhere.
   std::string KeptGpuFiles;
+  /// Those of CUDA's toolkit that -cuda and -cudalib ask for, as -l names them.
+  std::vector<std::string> CudaLibraries;
   /// One message for each vendor word that has no effect.
   std::vector<std::string> Ignored;
 

@@ -1,9 +1,11 @@
 // Reads NVIDIA's and PGI's flags as acctwin's settings.
 #include "tools/driver/VendorFlags.h"
+#include "lib/gpu/Toolkits.h"
 #include "tools/driver/VendorSpellings.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/Twine.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -121,6 +123,26 @@ void readStdpar(StringRef List, Settings &Chosen) {
     Chosen.Memory = abi::MemoryMode::Unified;
 }
 
+/// Takes CUDA's runtime, and the libraries in \p Names.
+void readCudaFlag(StringRef Word, StringRef Names, Settings &Chosen) {
+  std::string Folder = findCudaLibraries();
+  // The annotations need no library.
+  if (Folder.empty() && Names != "nvtx" && Names != "nvtx3")
+    ignore(Word, Chosen,
+           "CUDA's libraries were not found; set CUDA_HOME to their toolkit");
+  if (Folder.empty())
+    return;
+  for (StringRef Item : itemsOf(Names)) {
+    std::string Name = Item.lower() == "cublaslt" ? "cublasLt" : Item.lower();
+    if (sys::fs::exists(Twine(Folder) + "/lib" + Name + ".so"))
+      Chosen.CudaLibraries.push_back(Name);
+    else if (Word.contains('=') && !StringRef(Name).starts_with("nvtx"))
+      ignore("-cudalib=" + Item, Chosen,
+             "the toolkit has no such library; name it with -L and -l");
+  }
+  Chosen.CudaLibraries.emplace_back("cudart");
+}
+
 /// Older makefiles put a space after -acc.
 bool isAccWord(StringRef Word) {
   return is_contained({"strict", "verystrict", "autopar", "noautopar",
@@ -160,6 +182,13 @@ unsigned readVendorFlag(ArrayRef<const char *> Words, Settings &Chosen) {
     readStdpar(List, Chosen);
   } else if (Word == "-nostdpar") {
     Chosen.Stdpar = false;
+  } else if (Name == "-cuda" || Name == "-Mcuda" || Word == "-cudaforlibs") {
+    readCudaFlag(Word, "", Chosen);
+  } else if (Name == "-cudalib" || Name == "-Mcudalib") {
+    readCudaFlag(Word,
+                 List.empty() ? "cublas,cufft,curand,cusolver,cusparse,nccl"
+                              : List,
+                 Chosen);
   } else if (Word == "-noswitcherror") {
     Chosen.ToleratesUnknown = true;
   } else if (Word == "-Mpcast" || Word == "--restrict") {

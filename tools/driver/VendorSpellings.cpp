@@ -118,12 +118,8 @@ IdleFlag findIdleFlag(ArrayRef<const char *> Words) {
     return {1};
   if (Name == "-noacc")
     return {1, "OpenACC is always on"};
-  if (lists("-cudalib -Mcudalib -cudaforlibs", Name))
-    return {1, "name CUDA's libraries with -L and -l"};
   if (Name == "-lnvhpcwrapnvtx")
     return {1, "the module nvtx needs no library here"};
-  if (lists("-cuda -Mcuda", Name))
-    return {1, "CUDA code is not compiled; build it apart, and link it"};
   if (lists("-pc --diag_suppress --diag_remark --diag_warning --diag_error "
             "--diag_once --error_limit --pending_instantiations --pch_dir "
             "--create_pch --use_pch --gnu_version --dependencies_to_file",
