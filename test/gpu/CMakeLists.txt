@@ -17,6 +17,15 @@ set(tests ${PROJECT_BINARY_DIR}/test)
 add_test(NAME lit-e2e-gpus
   COMMAND ${ACCTWIN_LIT} --succinct --verbose --no-progress-bar
           --param=gpus=fibers,sm_90,gfx90a --param=output=gpus ${tests}/e2e)
+# Each test also runs with its lanes in step, as the code of one of these GPUs.
+set(shard 0)
+foreach(gpu gfx90a gfx1100 sm_90)
+  math(EXPR shard "${shard} + 1")
+  add_test(NAME lit-e2e-in-step-${gpu}
+    COMMAND ${ACCTWIN_LIT} --succinct --verbose --no-progress-bar
+            --order=lexical --num-shards=3 --run-shard=${shard}
+            --param=gpus=fibers-${gpu} --param=output=${gpu} ${tests}/e2e)
+endforeach()
 add_test(NAME no-host-access
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/Inputs/no-host-access
           ${CMAKE_CURRENT_BINARY_DIR} ${tests}/gpus/e2e)
