@@ -64,6 +64,7 @@ Function *GpuCode::clone(Function &Original) {
 Constant *GpuCode::addRegion(const Region &Owner) {
   Directive &Construct = *Owner.Construct;
   std::vector<Described> Uses;
+  Uses.reserve(Owner.Variables.size());
   for (const RegionVariable &Each : Owner.Variables)
     Uses.push_back({Each.Use->Keys});
   Regions.push_back(

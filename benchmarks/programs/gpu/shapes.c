@@ -5,13 +5,13 @@
 
 // Not acc_copyin: once the program has a device address, each launch waits for
 // any library that may be using it.
-static void *send(void *host, size_t bytes) {
+static void *send(void *host, SPARE size_t bytes) {
   char *first = host;
 #pragma acc enter data copyin(first[0 : bytes])
   return host;
 }
 
-static void fetch(void *host, void *sent, size_t bytes) {
+static void fetch(void *host, SPARE void *sent, size_t bytes) {
   acc_update_self(host, bytes);
 }
 

@@ -22,15 +22,20 @@ enum { ROW = 32, DEPTH = 64, FEW = 256, SOME = 4096 };
   X(triad, 1)                                                                  \
   X(dot, 1)                                                                    \
   X(stencil, 1)                                                                \
-  X(jacobi, 1) X(nest, 1) X(sparse, 1) X(matmul, 1) X(column, 1) X(scatter, 1) \
-      X(launch, 200) X(queued, 200) X(small_dot, 200) X(update, 1)
+  X(jacobi, 1)                                                                 \
+  X(nest, 1)                                                                   \
+  X(sparse, 1) X(matmul, 1) X(column, 1) X(scatter, 1) X(launch, 200)          \
+      X(queued, 200) X(small_dot, 200) X(update, 1)
 
 // Each writes only `a`, and returns what it reduces. The arrays have n
 // elements, and serve as cubes of `edge` and as squares of `side`.
+#define SPARE __attribute__((unused))
+// clang-format off
 #define PARAMETERS                                                             \
-  double *__restrict a, const double *__restrict b,                            \
-      const double *__restrict c, const int *__restrict at, long n, int edge,  \
-      int side
+  SPARE double *__restrict a, SPARE const double *__restrict b,                \
+  SPARE const double *__restrict c, SPARE const int *__restrict at,            \
+  SPARE long n, SPARE int edge, SPARE int side
+// clang-format on
 #define SHAPE(name) static double name(PARAMETERS)
 #define DECLARE(name, launches) SHAPE(name);
 SHAPES(DECLARE)
@@ -71,12 +76,12 @@ static void measure(const char *name, int launches, double (*shape)(PARAMETERS),
 }
 
 int main(int argc, char **argv) {
-  int edge = argc > 1 ? atoi(argv[1]) : EDGE;
+  long edge = argc > 1 ? strtol(argv[1], NULL, 10) : EDGE;
   if (edge < 16 || edge > 1200 || edge % 4) {
     fputs("shapes: give a multiple of 4, from 16 to 1200\n", stderr);
     return 2;
   }
-  long n = (long)edge * edge * edge;
+  long n = edge * edge * edge;
   size_t bytes = n * sizeof(double);
   double *b = (double *)malloc(bytes), *c = (double *)malloc(bytes);
   int *at = (int *)malloc(bytes / 2);
