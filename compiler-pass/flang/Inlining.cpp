@@ -188,6 +188,13 @@ static void inlineSpread(Builder &Build, fir::CallOp Call) {
   Call.erase();
 }
 
+/// Before each use of a pointee, its descriptor gets the pointer's value.
+static void inlineCrayPointer(Builder &Build, fir::CallOp Call) {
+  Build.call(stand_in::Rebase, {Build.address(Call.getArgs()[0]),
+                                Build.address(Call.getArgs()[1])});
+  Call.erase();
+}
+
 void inlineRuntimeCall(Unit &File, Operation *Step) {
   Builder Build(File, Step);
   if (auto CopyIn = dyn_cast<hlfir::CopyInOp>(Step))
@@ -198,6 +205,8 @@ void inlineRuntimeCall(Unit &File, Operation *Step) {
     inlineNorm(Build, Call);
   else if (Name == "_FortranASpread")
     inlineSpread(Build, Call);
+  else if (Name == "_FortranAPointerAssociateScalar")
+    inlineCrayPointer(Build, Call);
 }
 
 } // namespace acctwin::fortran

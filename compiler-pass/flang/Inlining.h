@@ -5,7 +5,7 @@
 namespace acctwin::fortran {
 
 /// If \p Step packs a strided argument, or calls NORM2 or SPREAD, on numbers or
-/// logicals, replaces it.
+/// logicals, or if it follows a Cray pointer, replaces it.
 void inlineRuntimeCall(Unit &File, Operation *Step);
 
 } // namespace acctwin::fortran

@@ -1,4 +1,4 @@
-! Strided arguments, array intrinsics and array results work in and around regions.
+! Strided arguments, Cray pointers, array intrinsics and array results work in and around regions.
 ! RUN: %acctwin-fortran -fauto-compare %s -o %t && %quiet %t
 program temporaries
   implicit none
@@ -31,7 +31,10 @@ contains
     !$acc routine seq
     integer :: n
     real :: row(n), factors(n), x
-    row(1) = factors(1) * x
+    real :: first(n)
+    pointer (place, first)
+    place = loc(row)
+    first(1) = factors(1) * x
     row(2) = factors(2) * x * 4 / 3
   end subroutine
 
