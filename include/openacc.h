@@ -3,6 +3,9 @@
 #define ACCTWIN_OPENACC_H
 
 #include <stddef.h>
+#if defined(__cplusplus) && defined(__ACCTWIN__)
+#include <stdio.h> /* Kokkos counts on this header for printf. */
+#endif
 
 #include "acctwin/compare.h"
 
