@@ -155,7 +155,8 @@ def mutate_late(source: str, seed: int) -> Iterator[tuple[Mutant, str]]:
         if text.startswith("atomic"):
             both = f"{right} {found[2].strip()} }} else"
         elif text.startswith(("update", "wait")):
-            both = f"{right} }} else {{ " + f'_Pragma("acc {mutant.text}")' * bool(mutant.text) + "}"
+            wrong = f'_Pragma("acc {mutant.text}")' if mutant.text else ""
+            both = f"{right} }} else {{ {wrong} }}"
         else:
             continue
         late = replace(mutant, target=f"{mutant.target} from step {first}".strip())

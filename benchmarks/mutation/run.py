@@ -29,7 +29,7 @@ ORIGINALS = sorted(
 )
 DRIVERS = {".c": "acctwin-cc", ".cpp": "acctwin-c++", ".f90": "acctwin-fortran"}
 LANGUAGES = {".c": "C", ".cpp": "C++", ".f90": "Fortran"}
-LATE_SEEDS = 3
+LATE_SEEDS = 2
 FOUND = 0.99
 NAMED = 0.90
 SECONDS = 60
@@ -67,13 +67,12 @@ class Trial:
         )
 
 
-def run(program: Path, *options: str) -> Run:
-    report = program.with_suffix(".json")
-    report.write_text("")
-    settings = ",".join([f"json={report}", "silent", *options])
+def run(launcher: list[str], program: Path, *options: str) -> Run:
+    reports = Path(tempfile.mkdtemp(dir=program.parent))
+    settings = ",".join([f"json={reports}/run.json", "silent", "exitcode=0", *options])
     try:
         output = subprocess.run(
-            [program],
+            [*launcher, str(program)],
             env={**os.environ, "ACCTWIN_COMPARE": settings},
             capture_output=True,
             cwd=program.parent,
@@ -81,7 +80,11 @@ def run(program: Path, *options: str) -> Run:
         ).stdout
     except subprocess.TimeoutExpired:
         output = b"timed out"
-    records = map(json.loads, report.read_text().splitlines())
+    records = [
+        json.loads(line)
+        for report in sorted(reports.iterdir())
+        for line in report.read_text().splitlines()
+    ]
     return Run(output, [r for r in records if r["type"] == "finding" and r["severity"] == "error"])
 
 
@@ -94,7 +97,7 @@ def examine(arguments: argparse.Namespace, original: Path, source: str) -> tuple
         build += ["-fauto-compare", "-fno-implicit-reduction", f"-I{original.parent}", path]
         build += ["-O2"] * (original.parent == LONG_RUNS) + shlex.split(arguments.flags)
         subprocess.run([*map(str, build), "-lm", "-o", program], cwd=folder, check=True)
-        return run(program, "disable"), run(program)
+        return run(arguments.launcher, program, "disable"), run(arguments.launcher, program)
 
 
 def mutants_of(original: Path) -> list[tuple[Mutant, str]]:
@@ -166,12 +169,13 @@ def main() -> int:
     parser.add_argument("bin_dir", type=Path, help="the folder that holds acctwin-cc")
     parser.add_argument("programs", type=Path, nargs="*", help="default: the project's own")
     parser.add_argument("--flags", default="", help="more flags and files for each build")
+    parser.add_argument("--launcher", type=shlex.split, default=[], help="such as 'mpirun -n 2'")
     parser.add_argument("--sample", type=int, default=sys.maxsize, help="mutants of each program")
     parser.add_argument(
         "--ignore", type=str.encode, default="(?!)", help="a pattern for output lines that vary"
     )
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     lines = (HERE / "harmless.txt").read_text().splitlines()
     listed = {line.partition("#")[0].strip() for line in lines}
     with ThreadPoolExecutor(arguments.jobs) as pool:

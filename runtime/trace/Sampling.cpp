@@ -37,7 +37,8 @@ public:
     if (Seen.size() < MostKept ? !Seen.insert(Hash).second
                                : Seen.contains(Hash))
       return false;
-    return ++Count <= MostNews || std::has_single_bit(Count);
+    ++Count;
+    return Count <= MostNews || std::has_single_bit(Count);
   }
 
 private:
