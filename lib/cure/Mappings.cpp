@@ -87,8 +87,15 @@ std::string lengthUsed(const SourceFile &File, const Item &Short) {
   Tokens Bound;
   long Most = 0;
   bool IsOnDevice = false;
+  // Other functions may use more.
+  std::optional<Declaration> Declared =
+      findDeclaration(Short.Names[0], *Short.In, File.Layout);
+  if (!Declared || !Declared->In->nearest(Statement::Function))
+    return {};
   for (const Mention &Use : mentionsOf(
            Short.Names, *Short.In->nearest(Statement::Function), File.Layout)) {
+    if (Use.Does == Mention::Passed && Use.Callee != "free")
+      return {};
     if (!regionOf(*Use.In) || Use.Names != Short.Names)
       continue;
     IsOnDevice = true;

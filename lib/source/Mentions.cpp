@@ -272,6 +272,14 @@ std::optional<CountedLoop> countedLoop(const Statement &Loop, Form Layout) {
   Tokens Head = Loop.Head;
   if (Loop.Is != Statement::Loop || Head.size() < 4)
     return std::nullopt;
+  if (Layout != Form::C && Head[1] == "concurrent" && Head[2] == "(") {
+    std::vector<Tokens> Sides = split(inside(Head, 2), "=");
+    std::vector<Tokens> Bounds = split(Sides.back(), ":");
+    if (Sides.size() != 2 || Sides[0].empty() || Bounds.size() != 2 ||
+        split(Bounds[1], ",").size() > 1)
+      return std::nullopt;
+    return CountedLoop{Sides[0].back().Text, Bounds[0], Bounds[1], true};
+  }
   if (Layout != Form::C) {
     std::vector<Tokens> Sides = split(Head, "=");
     std::vector<Tokens> Bounds = split(Sides.back(), ",");

@@ -200,7 +200,14 @@ void Diagnosis::noteResults(const Output &Written) const {
       Stale.keep(Seen->second);
     ledger().apply(Event::Write, Written.Storage->begin(), Stale);
   }
-  Tracked.noteResults(Region.place());
+  // A region that writes through one pointer may only read through the others.
+  auto NamesIt = [&](const Binding &Bound) {
+    return Bound.Use->Written && Bound.Storage.get() == Written.Storage;
+  };
+  bool OnlyRead = Tracked.LastWriter.Line &&
+                  std::ranges::none_of(Region.Bindings, NamesIt) &&
+                  Run.inputs().isUnchanged(*Written.Storage);
+  Tracked.noteResults(OnlyRead ? Tracked.LastWriter : Region.place());
 }
 
 /// Like noteLostWrite(), for the device's copy of \p Host.

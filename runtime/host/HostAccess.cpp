@@ -17,6 +17,20 @@ bool checkRead(const Statement &Access, std::span<const Record> Wrong,
                Range Memory, Reach Side, const Tracker *Locked) {
   if (Wrong.empty())
     return false;
+  // A suppressed read leaves the bytes wrong, for other statements to meet.
+  struct Suppressed {
+    const char *File;
+    uint32_t Line;
+    std::shared_ptr<const Origin> From;
+    bool operator==(const Suppressed &) const = default;
+  };
+  static thread_local std::array<Suppressed, 16> ByLine;
+  Suppressed &Last = ByLine[Access.Line % ByLine.size()];
+  if (Last.From && std::ranges::all_of(Wrong, [&](const Record &Each) {
+        return Each.Why &&
+               Last == Suppressed{Access.File, Access.Line, Each.Why->From};
+      }))
+    return true;
   bool OnHost = Side == Reach::HostOnly;
   auto Found = findWrongUse(
       Wrong, Memory,
@@ -25,6 +39,11 @@ bool checkRead(const Statement &Access, std::span<const Record> Wrong,
   if (!Found)
     return false;
   const Record &Used = *Found->second;
+  if (isSuppressed(Found->first)) {
+    Last = {Access.File, Access.Line, Used.Why->From};
+    report(Found->first);
+    return true;
+  }
   if (Remedy &Cure = Found->first.Cure; Cure.What == Remedy::Kind::Fetch)
     Cure.IsMixed = wouldFetchLoseValues(Used.Why->From->Section, Locked);
   Used.Why->From->IsReported = true;

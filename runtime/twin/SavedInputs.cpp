@@ -22,6 +22,7 @@ void SavedInputs::add(const BlockRef &Storage) {
   Stopwatch Timer(Phase::Upkeep);
   copyInShares(Inputs.data() + Added.Offset, pointerTo(Added.Memory.Begin),
                Added.Memory.size());
+  Indices[Storage.get()] = Blocks.size();
   Blocks.push_back(std::move(Added));
 }
 
@@ -49,6 +50,15 @@ void SavedInputs::forEachChange(
                                             Arena::Redzone,
                                         Runs({0, Each.Storage->size()}),
                                         *Each.Storage->Spelling.Type));
+}
+
+bool SavedInputs::isUnchanged(const Block &Storage) const {
+  auto Known = Indices.find(&Storage);
+  if (Known == Indices.end())
+    return false;
+  const Saved &Kept = Blocks[Known->second];
+  return equalBytes(Kept.Memory.Begin, addressOf(Inputs.data()) + Kept.Offset,
+                    Kept.Memory.size());
 }
 
 } // namespace acctwin::runtime

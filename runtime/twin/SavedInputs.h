@@ -5,6 +5,7 @@
 #include "runtime/data/Block.h"
 
 #include <functional>
+#include <unordered_map>
 
 namespace acctwin::runtime {
 
@@ -22,6 +23,9 @@ public:
   void
   forEachChange(const std::function<void(const BlockRef &, Runs)> &Visit) const;
 
+  /// False too if \p Storage was not kept.
+  bool isUnchanged(const Block &Storage) const;
+
 private:
   struct Saved {
     BlockRef Storage;
@@ -30,6 +34,7 @@ private:
   };
 
   std::vector<Saved> Blocks;
+  std::unordered_map<const Block *, size_t> Indices; ///< Into Blocks.
   uint64_t Bytes = 0;
 };
 

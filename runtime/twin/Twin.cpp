@@ -216,20 +216,27 @@ void Twin::releaseMemory() {
 
 std::string Twin::nameOfPointer(Address Pointer) const {
   std::string Name;
-  auto Search = [&](std::string_view Base, const ElementType &Type,
-                    Range Memory) {
+  auto Search = [&](const Label &Data, Range Memory) {
+    const ElementType &Type = *Data.Type;
     forEachPointer(Type, Memory, [&](Address Holder, const Leaf &Field) {
-      if (Name.empty() && loadPointer(Holder) == Pointer)
-        Name = std::string(Base) + Type.members()[Field.Member].Suffix;
+      if (!Name.empty() || loadPointer(Holder) != Pointer)
+        return;
+      Name = Data.Name;
+      // A clause can name the pointer of only one struct of an array.
+      if (!Type.isScalar() && Data.Order != IndexOrder::Scalar &&
+          Memory.size() > Type.size())
+        Name += Data.describe({}, {}, 0).Indices.spell((Holder - Memory.Begin) /
+                                                       Type.size());
+      Name += Type.members()[Field.Member].Suffix;
     });
   };
   for (const BlockRef &Storage : Touched) {
     Address Begin = referenceOf(*Storage).begin();
-    Search(Storage->Spelling.Name, *Storage->Spelling.Type,
-           {Begin, Begin + Storage->size()});
+    Search(Storage->Spelling, {Begin, Begin + Storage->size()});
   }
   for (const Binding &Bound : Region.Bindings)
-    Search(Bound.Use->Name, *Bound.Use->Type, Bound.Snapshot);
+    Search({Bound.Use->Name, Bound.Use->Type, IndexOrder::Scalar},
+           Bound.Snapshot);
   constexpr std::string_view This = "this.";
   return Name.starts_with(This) ? Name.substr(This.size()) : Name;
 }
