@@ -37,10 +37,11 @@ std::string Editor::styled(std::string Words) const {
       Text[Model->Head[0].Begin] >= 'a')
     return Words;
   int Depth = 0;
-  for (char &Letter : Words)
-    if (!(Depth += (Letter == '(') - (Letter == ')')) && Letter >= 'a' &&
-        Letter <= 'z')
+  for (char &Letter : Words) {
+    Depth += (Letter == '(') - (Letter == ')');
+    if (!Depth && Letter >= 'a' && Letter <= 'z')
       Letter += 'A' - 'a';
+  }
   return Words;
 }
 

@@ -104,17 +104,18 @@ std::string lengthUsed(const SourceFile &File, const Item &Short) {
                      Index[2].isNumber();
     std::optional<CountedLoop> Counted;
     const Statement *Loop = Use.In;
-    for (; Loop && !Index.empty(); Loop = Loop->Parent)
-      if ((Counted = countedLoop(*Loop, File.Layout)) &&
-          Index[0] == Counted->Counter)
+    for (; Loop && !Index.empty(); Loop = Loop->Parent) {
+      Counted = countedLoop(*Loop, File.Layout);
+      if (Counted && Index[0] == Counted->Counter)
         break;
+    }
     if (!Loop || (Index.size() != 1 && !IsShifted) ||
         (!Bound.empty() && !equal(Bound, Counted->Bound)) ||
         !meansTheSame(File, Counted->Bound, *Loop, *Short.In))
       return {};
     long Extra = Counted->ReachesBound;
     if (IsShifted)
-      Extra += std::atol((Index[1].Text + Index[2].Text).c_str());
+      Extra += std::strtol((Index[1].Text + Index[2].Text).c_str(), nullptr, 0);
     // A test may keep the last iterations from the access.
     if (const Statement *Test = Use.In->nearest(Statement::Branch);
         Extra > 0 &&

@@ -76,16 +76,16 @@ bool isInvariant(const SourceFile &File, Tokens Some, const Statement &Within) {
       return false;
   }
   // The counter of an implied `do` is set inside brackets.
-  return !File.isFortran() || Some.empty() ||
-         std::ranges::none_of(Within.all(), [&](const Statement *Each) {
-           Tokens Head = Each->Head;
-           for (size_t At = 0; At + 1 < Head.size(); ++At)
-             if (Head[At + 1] == "=" && At &&
-                 isOneOf(Head[At - 1].Text, ", (") &&
-                 contains(Some, Head[At].Text))
-               return true;
-           return false;
-         });
+  if (!File.isFortran())
+    return true;
+  return std::ranges::none_of(Within.all(), [&](const Statement *Each) {
+    Tokens Head = Each->Head;
+    for (size_t At = 0; At + 1 < Head.size(); ++At)
+      if (Head[At + 1] == "=" && At && isOneOf(Head[At - 1].Text, ", (") &&
+          contains(Some, Head[At].Text))
+        return true;
+    return false;
+  });
 }
 
 /// One subscript as a range; empty if it is neither fixed nor a loop's counter.

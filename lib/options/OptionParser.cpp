@@ -135,7 +135,9 @@ void parseOrdinal(const Item &Given, uint64_t &Field) {
     Field = 1;
   else if (lowerCase(*Given.Value) == "all")
     Field = Options::Unlimited;
-  else if (!(Field = toNumber<uint64_t>(*Given.Value).value_or(0)))
+  else
+    Field = toNumber<uint64_t>(*Given.Value).value_or(0);
+  if (!Field)
     Given.reject("expected a whole number from 1 up, or all");
 }
 

@@ -5,7 +5,7 @@
 
 namespace acctwin::source {
 
-static std::string modernName(std::string Name) {
+static std::string modernName(const std::string &Name) {
   if (Name.starts_with("present_or_"))
     return Name.substr(Name.rfind('_') + 1);
   if (isOneOf(Name, "pcopy pcopyin pcopyout pcreate"))

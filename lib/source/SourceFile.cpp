@@ -44,9 +44,11 @@ SourceFile::SourceFile(std::string_view Path, std::string Contents)
 
 std::vector<const Statement *> SourceFile::at(uint32_t Line) const {
   size_t Begin = 0;
-  for (; Line > 1; --Line)
-    if ((Begin = Text.find('\n', Begin) + 1) == 0)
+  for (; Line > 1; --Line) {
+    Begin = Text.find('\n', Begin) + 1;
+    if (Begin == 0)
       return {};
+  }
   std::vector<const Statement *> Found;
   for (const Statement &Each : Statements)
     if (!Each.Head.empty() && Each.Head.back().End > Begin &&

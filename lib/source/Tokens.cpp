@@ -113,8 +113,9 @@ size_t Lexer::addPreprocessorLine(size_t At) {
   size_t End = At + 1;
   for (std::string_view Word : {"pragma", "acc"}) {
     size_t Begin = std::min(Text.find_first_not_of(Blanks, End), Text.size());
+    End = Begin + Word.size();
     if (!Text.substr(Begin).starts_with(Word) ||
-        (End = endOfToken(Begin, Text.size())) != Begin + Word.size())
+        endOfToken(Begin, Text.size()) != End)
       return addForeign(At);
   }
   Found.push_back({std::string(DirectiveMark), At, End});
@@ -287,9 +288,11 @@ static int depthChange(const Token &Each) {
 
 size_t closing(Tokens All, size_t Open) {
   int Depth = 0;
-  for (size_t At = Open; At < All.size(); ++At)
-    if ((Depth += depthChange(All[At])) == 0)
+  for (size_t At = Open; At < All.size(); ++At) {
+    Depth += depthChange(All[At]);
+    if (Depth == 0)
       return At;
+  }
   return All.size();
 }
 
@@ -297,11 +300,13 @@ std::vector<Tokens> split(Tokens All, std::string_view Separator) {
   std::vector<Tokens> Parts;
   size_t Begin = 0;
   int Depth = 0;
-  for (size_t At = 0; At < All.size(); ++At)
-    if ((Depth += depthChange(All[At])) == 0 && All[At] == Separator) {
+  for (size_t At = 0; At < All.size(); ++At) {
+    Depth += depthChange(All[At]);
+    if (Depth == 0 && All[At] == Separator) {
       Parts.push_back(All.subspan(Begin, At - Begin));
       Begin = At + 1;
     }
+  }
   Parts.push_back(All.subspan(Begin));
   return Parts;
 }

@@ -64,7 +64,7 @@ static bool prune(json &Type, const std::string &Suffix,
 
 const ElementType &withOnly(const ElementType &Type, const MemberSet &Kept) {
   if (Type.isScalar() || std::ranges::includes(Kept, membersOf(Type)))
-    return Type;
+    return Type; // NOLINT(bugprone-return-const-ref-from-parameter): interned
   // Never destroyed: the program's static destructors may run regions.
   static auto &Lock = *new std::mutex;
   static auto &Known = *new std::map<std::pair<const ElementType *, MemberSet>,

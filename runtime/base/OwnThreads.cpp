@@ -149,10 +149,12 @@ void requireRoomForThreads(int Count, size_t StackSize) {
   Started.reserve(Count);
   int Failure = 0;
   Gate.lock();
-  while (!Failure && std::ssize(Started) < Count)
-    if (pthread_t Thread;
-        !(Failure = createThread(Thread, Pass, &Gate, StackSize)))
+  while (!Failure && std::ssize(Started) < Count) {
+    pthread_t Thread;
+    Failure = createThread(Thread, Pass, &Gate, StackSize);
+    if (!Failure)
       Started.push_back(Thread);
+  }
   Gate.unlock();
   for (pthread_t Thread : Started)
     pthread_join(Thread, nullptr);

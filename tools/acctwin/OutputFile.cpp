@@ -64,9 +64,12 @@ static bool writeDraft(const std::string &Path, std::string_view Text,
   if (!Out.isOpen())
     return false;
   Draft = Name;
-  for (ssize_t Done; !Text.empty(); Text.remove_prefix(Done))
-    if ((Done = write(Out.get(), Text.data(), Text.size())) < 0)
+  while (!Text.empty()) {
+    ssize_t Done = write(Out.get(), Text.data(), Text.size());
+    if (Done < 0)
       return false;
+    Text.remove_prefix(Done);
+  }
   // Only root may give a file away.
   return (fchown(Out.get(), Old.st_uid, Old.st_gid) == 0 || errno == EPERM) &&
          fchmod(Out.get(), Old.st_mode) == 0 && fsync(Out.get()) == 0;
