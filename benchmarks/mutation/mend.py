@@ -26,7 +26,7 @@ def build_and_run(bin_dir: Path, original: Path, source: Path) -> Run:
     flags = ["-w", "-fauto-compare", "-fno-implicit-reduction", f"-I{original.parent}", "-lm"]
     driver = bin_dir / DRIVERS[original.suffix.lower()]
     subprocess.run([driver, source, *flags, "-o", program], cwd=source.parent, check=True)
-    return run(program)
+    return run([], program)
 
 
 def mend(bin_dir: Path, original: Path, text: str, expected: bytes) -> tuple[str, str]:
@@ -44,8 +44,10 @@ def mend(bin_dir: Path, original: Path, text: str, expected: bytes) -> tuple[str
                 return "No finding", said
             if not ran.findings:
                 return "Mended" if ran.output == expected else "Quiet and wrong", said
-            fixed = subprocess.run([bin_dir / "acctwin", "fix", "--write", "program.json"],
+            [report] = Path(folder).glob("*/run.json")
+            fixed = subprocess.run([bin_dir / "acctwin", "fix", "--write", report],
                                    cwd=folder, capture_output=True, text=True)
+            report.unlink()
             said += fixed.stderr
             if fixed.returncode:
                 return "Still has a finding" if done else "No edit", said
