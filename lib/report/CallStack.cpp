@@ -1,7 +1,7 @@
 // Runs llvm-symbolizer as a process, so that programs need not load LLVM.
 #include "lib/report/CallStack.h"
 
-#include "lib/base/Descriptor.h"
+#include "lib/base/Command.h"
 
 #include <algorithm>
 #include <array>
@@ -9,12 +9,9 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <link.h>
 #include <nlohmann/json.hpp>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace acctwin {
@@ -36,43 +33,6 @@ static bool isSystems(const link_map &Module) {
   return std::ranges::any_of(
       std::array{"libc.so", "ld-", "libomp.", "libgomp.", "libstdc++."},
       [&](const char *Start) { return Name.starts_with(Start); });
-}
-
-/// What \p Command prints; nothing, with errno set, if it cannot be run.
-static std::optional<std::string> outputOf(std::vector<std::string> Command) {
-  std::array<int, 2> Ends{};
-  if (pipe2(Ends.data(), O_CLOEXEC) != 0)
-    return std::nullopt;
-  Descriptor In(Ends[0]), Out(Ends[1]);
-  std::vector<char *> Words(Command.size() + 1);
-  std::ranges::transform(Command, Words.begin(),
-                         [](std::string &Word) { return Word.data(); });
-  posix_spawn_file_actions_t Actions;
-  posix_spawn_file_actions_init(&Actions);
-  posix_spawn_file_actions_adddup2(&Actions, Out.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&Actions, STDERR_FILENO, "/dev/null",
-                                   O_WRONLY, 0);
-  pid_t Child = 0;
-  // An empty environment has nothing to preload and no debuginfod server.
-  std::array<char *, 1> Environment{};
-  int Failure = posix_spawn(&Child, Words[0], &Actions, nullptr, Words.data(),
-                            Environment.data());
-  posix_spawn_file_actions_destroy(&Actions);
-  Out.close();
-  if (Failure) {
-    errno = Failure;
-    return std::nullopt;
-  }
-  std::string Text;
-  std::array<char, 4096> Piece;
-  while (ssize_t Got =
-             TEMP_FAILURE_RETRY(read(In.get(), Piece.data(), Piece.size()))) {
-    if (Got < 0)
-      break;
-    Text.append(Piece.data(), Got);
-  }
-  TEMP_FAILURE_RETRY(waitpid(Child, nullptr, 0));
-  return Text;
 }
 
 /// Where the bracket at \p Close opens.
