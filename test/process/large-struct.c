@@ -1,6 +1,6 @@
 // A struct of over a million fields is compared by type, and so with a tolerance.
 // One past the limit is refused.
-// RUN: %acctwin-cc -O1 -DN=600000 -fauto-compare -fdevice-fma %s -o %t
+// RUN: %acctwin-cc -O1 -DN=600000 -fauto-compare %s -o %t
 // RUN: env ACCTWIN_COMPARE=summary %t 2>&1 | FileCheck %s
 // CHECK: values: 1200000 compared, {{[1-9][0-9]*}} tolerated, 0 failed
 // RUN: %acctwin-cc -O1 -DN=9000000 -fauto-compare %s -o %t
@@ -11,9 +11,12 @@ struct {
 } s;
 
 int main(void) {
-  for (int i = 0; i < 1000; i++)
-    s.q[i].x = 0.1 * i;
 #pragma acc parallel loop copy(s)
-  for (int i = 0; i < 1000; i++)
-    s.q[i].x = s.q[i].x * 1.1 + 0.3;
+  for (int i = 0; i < 100; i++) {
+    double sum = 0;
+#pragma acc loop vector reduction(+ : sum)
+    for (int j = 1; j < 1000; j++)
+      sum += 1.0 / (i + j);
+    s.q[i].x = sum;
+  }
 }
