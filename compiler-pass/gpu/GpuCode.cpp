@@ -203,7 +203,8 @@ void GpuCode::lowerRegion(const PendingRegion &Next, uint64_t Number) {
     Code.eraseFromParent();
     for (Function *Nest : Alone)
       AddParallel(*Nest, Takes, Forked);
-  } else if (SmallVector<Function *> Nests = forkNests(Code); !Nests.empty()) {
+  } else if (SmallVector<Function *> Nests = forkNests(Code, Side::Device);
+             !Nests.empty()) {
     lowerGpuRoutine(Code);
     uint64_t FrameSize = suspendAtForks(Code, Nests);
     AddKernel(Code, Takes, {}, json::Object{{"frame", FrameSize}});

@@ -30,6 +30,8 @@ static bool isClosed(const Function &Code,
     if (!Call)
       return true;
     const Function *Callee = calleeOf(*Call);
+    if (Callee && Callee->getName() == "__acctwin_fork")
+      Callee = cast<Function>(Call->getArgOperand(0));
     return Callee && (isHarmless(*Callee) || (Callee->hasExactDefinition() &&
                                               isClosed(*Callee, Seen)));
   });

@@ -78,6 +78,10 @@ void markCoverage(Function &Code, Side For, GlobalVariable *&Traced) {
     if (isa<ReturnInst>(Block.getTerminator()) &&
         !Block.getTerminatingMustTailCall())
       Returns.push_back(Block.getTerminator());
+  // Such a nest will be a function of its own, with a copy of the bits.
+  for (Directive &Each : readDirectives(Code))
+    if (Each.flag(key::Fork) && Each.flag(key::TwinShares))
+      append_range(Returns, Each.Ends);
 
   for (size_t Index = 0; Index < Words; ++Index) {
     ArrayRef<BasicBlock *> Some =

@@ -82,11 +82,12 @@ static Function *forkNest(Directive &Loop) {
   return Nest.Code;
 }
 
-SmallVector<Function *> forkNests(Function &Kernel) {
+SmallVector<Function *> forkNests(Function &Kernel, Side For) {
   SmallVector<Function *> Nests;
   Directives Found = readDirectives(Kernel);
   for (Directive &Each : Found)
-    if (Each.flag(key::Fork))
+    if (Each.flag(key::Fork) &&
+        (For == Side::Device || Each.flag(key::TwinShares)))
       Nests.push_back(forkNest(Each));
   return Nests;
 }

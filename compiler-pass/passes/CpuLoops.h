@@ -1,12 +1,14 @@
 // Shares loops among the gangs of the CPU device, which have one lane each.
 #pragma once
 #include "compiler-pass/passes/Markers.h"
+#include "compiler-pass/passes/Side.h"
 
 namespace acctwin::pass {
 
 /// Moves each loop of \p Kernel that has the key `fork` into a function that
-/// all gangs run. Returns those functions, which still have their markers.
-SmallVector<Function *> forkNests(Function &Kernel);
+/// all gangs run; of a twin, only those that it shares. Returns those
+/// functions, which still have their markers.
+SmallVector<Function *> forkNests(Function &Kernel, Side For);
 
 /// Whether the CPU device runs \p Loop just as it is written.
 bool keepsOrder(const Directive &Loop);

@@ -274,6 +274,20 @@ void Tracker::describe(unsigned Index) {
     Use.Keys.set(key::Open, Reason);
 }
 
+/// Whether \p Each turns floating values into something that may choose a
+/// branch or an address.
+bool letsFloatsSteer(const Instruction &Each) {
+  auto IsFloating = [](const Value *Number) {
+    return Number->getType()->isFPOrFPVectorTy();
+  };
+  if (IsFloating(&Each) || Each.getType()->isVoidTy() ||
+      none_of(Each.operand_values(), IsFloating))
+    return false;
+  return !isa<FCmpInst>(Each) || !all_of(Each.users(), [&](const User *Choice) {
+    return isa<SelectInst>(Choice) && IsFloating(Choice);
+  });
+}
+
 void Tracker::run(Directives &Found) {
   step();
   for (Directive &Where : Found)
@@ -300,6 +314,9 @@ void Tracker::run(Directives &Found) {
                 Each.hasApproxFunc());
       }))
     Keys.set(key::FastMath, true);
+  if (!Analysed.opaqueCalls().empty() ||
+      any_of(instructions(Analysed.code()), letsFloatsSteer))
+    Keys.set(key::FloatsSteer, true);
   if (!Cells.contains(Elsewhere))
     return;
   Keys.set(key::WritesElsewhere, true);

@@ -40,11 +40,11 @@ static Value *countTrips(IRBuilder<> &Build, const Clause &Range) {
       Build.CreateAdd(Build.CreateUDiv(Distance, Stride), One), Zero);
 }
 
-Iterations::Iterations(IRBuilder<> &Build, Directive &Nest)
+Iterations::Iterations(IRBuilder<> &Build, Directive &Nest, size_t MostLevels)
     : Nest(Nest), Total(Build.getInt64(1)) {
   for (const Clause &Range : Nest.clauses(ClauseKind::Range)) {
     // A level that control never reaches has lost its test.
-    if (Levels.size() == Nest.Tests.size())
+    if (Levels.size() == std::min(Nest.Tests.size(), MostLevels))
       break;
     Levels.push_back({&Range, countTrips(Build, Range)});
     Total = Build.CreateMul(Total, Levels.back().Trips);

@@ -10,8 +10,9 @@ namespace acctwin::pass {
 /// The iterations of a nest, numbered from 0 in the order of the source.
 class Iterations {
 public:
-  /// Counts them where \p Build inserts, which must be before the nest.
-  Iterations(IRBuilder<> &Build, Directive &Nest);
+  /// Counts them where \p Build inserts, which must be before the nest. Levels
+  /// past the first \p MostLevels run as they are written.
+  Iterations(IRBuilder<> &Build, Directive &Nest, size_t MostLevels = SIZE_MAX);
 
   Value *total() const { return Total; }
   Value *trips(size_t Depth) const { return Levels[Depth].Trips; }

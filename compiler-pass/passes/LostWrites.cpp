@@ -32,6 +32,15 @@ void findLostWrites(Region &Owner) {
   }
 }
 
+/// The threads of a fork would all use one copy of what is not private.
+static void stopSharingNest(Directive &Inner) {
+  for (Directive *Each = &Inner; Each; Each = Each->Parent)
+    if (Each->flag(key::Fork)) {
+      Each->Keys.erase(key::TwinShares);
+      Each->save();
+    }
+}
+
 /// The twin keeps what the last iteration left, as serial code would. A loop's
 /// counter stays private, as it is known to be.
 static void stopPrivatizing(Directives &Found, const Value *Local) {
@@ -40,8 +49,10 @@ static void stopPrivatizing(Directives &Found, const Value *Local) {
                [&](CallInst *Test) { return Test->getArgOperand(2) == Local; }))
       continue;
     for (Clause &Item : make_early_inc_range(Loop.clauses(ClauseKind::Private)))
-      if (Item.flag(key::Implicit) && Item.operand(0) == Local)
+      if (Item.flag(key::Implicit) && Item.operand(0) == Local) {
         Loop.remove(Item);
+        stopSharingNest(Loop);
+      }
   }
 }
 

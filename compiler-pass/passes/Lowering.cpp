@@ -6,6 +6,7 @@
 #include "compiler-pass/passes/Privates.h"
 #include "compiler-pass/passes/Rounding.h"
 #include "compiler-pass/passes/RuntimeCalls.h"
+#include "compiler-pass/passes/SharedTwins.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -26,6 +27,9 @@ void lowerDirectives(Function &Code, Side For) {
     else if (For == Side::Device && Each.Kind == DirectiveKind::Loop &&
              Each.flag(key::Parallel))
       partition(Each);
+  for (Directive &Each : Found)
+    if (For == Side::Twin && Each.flag(key::TwinShares))
+      shareInOrder(Each);
   for (Directive &Each : Found)
     Each.erase();
 }

@@ -16,8 +16,10 @@
 #include "compiler-pass/passes/Operators.h"
 #include "compiler-pass/passes/Passing.h"
 #include "compiler-pass/passes/Schedule.h"
+#include "compiler-pass/passes/SharedTwins.h"
 #include "compiler-pass/passes/Siblings.h"
 #include "compiler-pass/passes/Sites.h"
+#include "compiler-pass/passes/WriteMarks.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Verifier.h"
@@ -116,6 +118,8 @@ void Translator::analyse(Region &Owner) {
     schedule(Found, Analysed, &Owner, Chosen);
     findEffects(Found, Analysed, Owner);
     findBounds(Analysed, Owner);
+    if (Chosen.hasTwins())
+      chooseSharedLoops(Found, Analysed, Owner);
   }
   for (Directive &Each : Found)
     Each.save();
@@ -228,16 +232,32 @@ struct Pass : PassInfoMixin<Pass> {
   static bool isRequired() { return true; }
 };
 
+struct LatePass : PassInfoMixin<LatePass> {
+  static PreservedAnalyses run(Module &Unit, ModuleAnalysisManager &Analyses) {
+    return markWrites(
+               Unit,
+               Analyses.getResult<FunctionAnalysisManagerModuleProxy>(Unit)
+                   .getManager())
+               ? PreservedAnalyses::none()
+               : PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
 void registerPass(PassBuilder &Builder) {
+  Builder.registerOptimizerEarlyEPCallback(
+      [](ModulePassManager &Passes, auto...) { Passes.addPass(LatePass()); });
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(Pass());
       });
   Builder.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &Passes, auto) {
-        if (Name == "acctwin")
-          Passes.addPass(Pass());
-        return Name == "acctwin";
+        if (Name != "acctwin")
+          return false;
+        Passes.addPass(Pass());
+        Passes.addPass(LatePass());
+        return true;
       });
 }
 

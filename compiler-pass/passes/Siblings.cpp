@@ -13,6 +13,7 @@
 #include "compiler-pass/passes/Rounding.h"
 #include "compiler-pass/passes/RuntimeCalls.h"
 #include "compiler-pass/passes/Tracing.h"
+#include "compiler-pass/passes/WriteMarks.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -216,8 +217,10 @@ void Siblings::redirect(CallInst &Call, Side For) {
 void Siblings::lower(const Pending &Next) {
   Function &Code = *Next.Code;
   Code.addFnAttr(LoweredAttribute);
-  if (Next.For == Side::Device && Next.IsRegion)
-    for (Function *Nest : forkNests(Code)) {
+  if (Next.For == Side::Twin)
+    Code.addFnAttr(TwinAttribute);
+  if (Next.For != Side::Trace && Next.IsRegion)
+    for (Function *Nest : forkNests(Code, Next.For)) {
       Nest->addFnAttr(LoweredAttribute);
       Queue.push_back({Nest, Next.For, false});
     }

@@ -48,4 +48,11 @@ private:
   std::array<uint64_t, Shares::Most> Ends;
 };
 
+/// As memcmp(), in shares.
+inline bool areEqual(const void *Left, const void *Right, uint64_t Size) {
+  return Size < 2 * Shares::LeastBytes
+             ? std::memcmp(Left, Right, Size) == 0
+             : EqualPrefixes(Left, Right, Size, 1).areWhole();
+}
+
 } // namespace acctwin

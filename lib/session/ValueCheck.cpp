@@ -11,8 +11,8 @@
 
 namespace acctwin {
 
-static std::vector<Tolerance>
-tolerancesOf(const Variable &What, const Options &Chosen, bool HasDefaults) {
+std::vector<Tolerance> tolerancesOf(const Variable &What, const Options &Chosen,
+                                    bool HasDefaults) {
   std::vector<Tolerance> Result;
   for (const Member &Field : What.Type->members())
     Result.push_back(Chosen.toleranceFor(What.Name, Field.Suffix)
@@ -128,16 +128,21 @@ CheckOutcome ValueCheck::finish(const std::function<void(Finding &)> &Explain) {
   return {Engine.bytesDiffer(), Counts.Failed != 0, Engine.patched()};
 }
 
+void countPassed(const Variable &What, const ValueCounts &Counts,
+                 Reporter &Out) {
+  Out.countVariable(What, Counts);
+  if (Out.wantsFigures())
+    for (const Member &Field : What.Type->members())
+      Out.noteError(What, Field.Suffix, 0, 0);
+}
+
 CheckOutcome checkValues(const Variable &What, const void *Expected,
                          void *Actual, const Sides &Between,
                          const std::function<void(Finding &)> &Explain,
                          Reporter &Out) {
   EqualPrefixes Equal(Expected, Actual, What.Count, What.Type->size());
   if (Equal.areWhole() && !Out.options().Ieee) {
-    Out.countVariable(What, {What.Count * What.Type->valuesPerElement()});
-    if (Out.wantsFigures())
-      for (const Member &Field : What.Type->members())
-        Out.noteError(What, Field.Suffix, 0, 0);
+    countPassed(What, {What.Count * What.Type->valuesPerElement()}, Out);
     return {};
   }
   ValueCheck Check(What, Between, Out);

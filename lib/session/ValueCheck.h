@@ -11,7 +11,9 @@ namespace acctwin {
 
 class EqualPrefixes;
 class Reporter;
+struct Options;
 struct Reruns;
+struct ValueCounts;
 
 /// The process's reporter. Starts the session if need be.
 Reporter &sessionReporter();
@@ -74,6 +76,14 @@ CheckOutcome checkValues(const Variable &What, const void *Expected,
                          void *Actual, const Sides &Between = {},
                          const std::function<void(Finding &)> &Explain = {},
                          Reporter &Out = sessionReporter());
+
+/// One for each member. See Sides::HasDefaults.
+std::vector<Tolerance> tolerancesOf(const Variable &What, const Options &Chosen,
+                                    bool HasDefaults);
+
+/// Counts a variable that has passed with no error worth drawing.
+void countPassed(const Variable &What, const ValueCounts &Counts,
+                 Reporter &Out);
 
 /// Which differences adoptRounding() removes.
 enum class Adopted : uint8_t {

@@ -83,8 +83,7 @@ void __acctwin_twin_reached(uint64_t *Traced, uint64_t Blocks) {
 
 void __acctwin_twin_final(uint64_t Index, const void *Value) {
   const Context &Thread = *Context::Current;
-  const auto *Bytes = static_cast<const std::byte *>(Value);
-  Twin::current()->FinalValues.push_back(
-      {Index,
-       {Bytes, Bytes + Thread.Call.Owner->What.Uses[Index]->ElementSize}});
+  Twin::current()->noteFinalValue(
+      Index, {static_cast<const std::byte *>(Value),
+              Thread.Call.Owner->What.Uses[Index]->ElementSize});
 }

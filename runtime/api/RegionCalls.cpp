@@ -59,6 +59,8 @@ bool __acctwin_on_host() {
 }
 
 void __acctwin_fork(abi::RegionFunction Nest, void *const *Arguments) {
+  if (Twin *Run = Twin::current())
+    return Run->fork(Nest, Arguments);
   const Context *Thread = Context::Current;
   if (!Thread || Thread->Call.Forks.size() == 1)
     return Nest(Arguments);
@@ -76,7 +78,8 @@ void __acctwin_reduce(void *Into, const void *From, uint64_t Count,
     Combine(Into, From, Count);
 }
 
-// A twin runs alone, and may end while it would hold the lock.
+// A twin may end while it would hold the lock. If its threads lose an update,
+// one thread runs it again.
 void __acctwin_lock() {
   if (!Twin::current())
     AtomicLock.lock();
@@ -159,8 +162,8 @@ void __acctwin_free(void *Memory) {
 }
 
 void *__acctwin_twin_pointer(void *Loaded, const char *Type) {
-  Twin *Run = Twin::current();
-  return Run ? pointerTo(Run->translate(addressOf(Loaded), Type)) : Loaded;
+  Strand *Own = Strand::current();
+  return Own ? pointerTo(Own->translate(addressOf(Loaded), Type)) : Loaded;
 }
 
 void *__acctwin_twin_lend(void *Descriptor, abi::DescriptorUse Use) {

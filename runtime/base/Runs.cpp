@@ -1,7 +1,9 @@
 // Set operations on runs of bytes.
 #include "runtime/base/Runs.h"
+#include "lib/compare/Shares.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace acctwin::runtime {
 
@@ -10,6 +12,14 @@ uint64_t Runs::byteCount() const {
   for (Range Run : Items)
     Count += Run.size();
   return Count;
+}
+
+uint64_t Runs::hash() const {
+  uint64_t Hash = 0;
+  for (Range Run : Items)
+    for (uint64_t Edge : {Run.Begin, Run.End})
+      Hash = std::rotl((Hash ^ Edge) * 0x9E3779B97F4A7C15, 29) + 1;
+  return Hash;
 }
 
 bool Runs::overlaps(Range Part) const {
@@ -96,9 +106,18 @@ void Runs::keep(const Runs &Other) {
   *this = std::move(Common);
 }
 
+void Runs::shift(uint64_t By) {
+  for (Range &Run : Items)
+    Run = Run.shifted(By);
+}
+
 void Runs::copy(Address To, Address From) const {
   for (Range Run : Items)
-    copyBytes(To + Run.Begin, From + Run.Begin, Run.size());
+    if (Run.size() < 2 * Shares::LeastBytes)
+      copyBytes(To + Run.Begin, From + Run.Begin, Run.size());
+    else
+      copyInShares(pointerTo(To + Run.Begin), pointerTo(From + Run.Begin),
+                   Run.size());
 }
 
 namespace {

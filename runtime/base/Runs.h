@@ -21,6 +21,8 @@ public:
   }
 
   uint64_t byteCount() const;
+  /// 0 if it is empty.
+  uint64_t hash() const;
   bool operator==(const Runs &) const = default;
 
   // These take logarithmic time, beside that of the result.
@@ -36,7 +38,10 @@ public:
   /// Keeps only what is also in \p Other.
   void keep(const Runs &Other);
 
-  /// Copies these bytes from the buffer at \p From to the buffer at \p To.
+  void shift(uint64_t By);
+
+  /// Copies these bytes from the buffer at \p From to the buffer at \p To, long
+  /// runs on several threads.
   void copy(Address To, Address From) const;
 
 private:

@@ -5,13 +5,14 @@
 #include "lib/session/ValueCheck.h"
 #include "runtime/base/Stopwatch.h"
 #include "runtime/check/Diagnosis.h"
+#include "runtime/check/Economy.h"
 #include "runtime/check/FillMask.h"
 #include "runtime/check/RegionRecords.h"
+#include "runtime/check/Screening.h"
 #include "runtime/check/Unchecked.h"
 #include "runtime/track/FillPattern.h"
 #include "runtime/track/Tracker.h"
 #include "runtime/twin/Outputs.h"
-#include "runtime/twin/Overlap.h"
 #include "runtime/twin/Rounding.h"
 #include "runtime/twin/Twin.h"
 
@@ -39,7 +40,7 @@ void addHints(const Launch &Region, const Twin &Run, Finding &Found) {
           {Region.place(), "the host changed " + Name +
                                " and has not sent it; if this region reads "
                                "those values, add 'update device' before it"});
-    else if (Mapped && !Lent.Unset.empty())
+    else if (Mapped && Lent.hashOfUnset())
       Found.Notes.push_back(
           {Mapped->MappedAt,
            Name + " got no values here; if the region reads it before writing "
@@ -69,6 +70,10 @@ void acceptCopiedGaps(Block &Storage, Range Part) {
   Tracked.markUnset(Gaps);
 }
 
+bool keepsApart(const Launch &Region) {
+  return Region.What.Compare == abi::CompareMode::Manual || options().Drift;
+}
+
 /// Says that \p Region may have written whatever its pointers lead to.
 void noteUnseenLaunch(const Launch &Region) {
   Tracker &Own = Tracker::of(*Region.Device);
@@ -80,14 +85,15 @@ void noteUnseenLaunch(const Launch &Region) {
 
 class Comparison {
 public:
-  Comparison(Launch &Region, const Twin &Run, Diagnosis &Causes,
+  Comparison(Launch &Region, Twin &Run, Diagnosis &Causes,
              RoundingTrials &Trials)
       : Region(Region), Run(Run), Causes(Causes), Trials(Trials),
         IsManual(Region.What.Compare == abi::CompareMode::Manual) {}
 
-  bool keepsApart() const { return IsManual || options().Drift; }
   /// Returns why nothing was compared, unless the user chose that.
-  std::string_view compare(std::span<const Output> Outputs);
+  std::string_view compare(std::span<const Output> Outputs,
+                           Screening *Screened);
+  bool hasFailed() const { return HasFailed; }
 
 private:
   CheckOutcome check(const Output &Written, const Variable &Data);
@@ -95,22 +101,23 @@ private:
   void adopt(const Output &Written, const Variable &Data);
 
   Launch &Region;
-  const Twin &Run;
+  Twin &Run;
   Diagnosis &Causes;
   RoundingTrials &Trials;
   bool IsManual;
   /// Only a traced region can tell their later use.
   bool MayCopyGaps =
       Region.Site.Trace && std::ranges::any_of(Run.Loans, [](const Loan &Each) {
-        return !Each.Unset.empty();
+        return Each.hashOfUnset() != 0;
       });
   bool ComparedAny = false;
+  bool HasFailed = false;
   std::string_view Open;
 };
 
 CheckOutcome Comparison::check(const Output &Written, const Variable &Data) {
-  ReferenceCopy &Reference = referenceOf(*Written.Storage);
-  Address Expected = Reference.begin() + Written.Part.Begin;
+  const TrackedBlock &Tracked = trackedOf(*Written.Storage);
+  Address Expected = Tracked.Reference.begin() + Written.Part.Begin;
   void *Actual = deviceBytes(Written);
   Stopwatch Timer(Phase::Compare, Written.Part.size());
   FillMask Mask(Expected, addressOf(Actual), Written.Part.size());
@@ -118,6 +125,8 @@ CheckOutcome Comparison::check(const Output &Written, const Variable &Data) {
   CheckOutcome Outcome = checkDevice(
       Data, pointerTo(Expected), Actual, &Source, [&](Finding &Found) {
         addHints(Region, Run, Found);
+        if (Tracked.Partly)
+          Found.Notes.push_back(Tracked.Partly->explanation());
         Causes.explain(Found, &Written, Trials.hasMeasured());
       });
   if (Outcome.BytesDiffer)
@@ -138,7 +147,8 @@ void Comparison::adopt(const Output &Written, const Variable &Data) {
 
 void Comparison::compareBlock(std::span<const Output> Parts) {
   Block &Storage = *Parts.front().Storage;
-  ReferenceCopy &Reference = referenceOf(Storage);
+  Run.inputs().complete(Storage);
+  ReferenceCopy &Reference = trackedOf(Storage).Reference;
 
   uint64_t KnownEqual = 0;
   for (const Output &Written : Parts) {
@@ -152,33 +162,37 @@ void Comparison::compareBlock(std::span<const Output> Parts) {
     } else if (!IsManual && Data.Type->valuesPerElement()) {
       ComparedAny = true;
       CheckOutcome Outcome = check(Written, Data);
+      HasFailed |= Outcome.Failed;
       if (Outcome.Patched)
         Storage.writeBack(Written.Part);
       if (!Outcome.BytesDiffer && Written.Part.Begin == KnownEqual)
         KnownEqual += Data.Count * Data.Type->size();
       // The kernel may have gone its own way, to blocks that the twin did not.
-      if (Outcome.Failed && Region.What.WritesElsewhere)
+      if (Outcome.Failed && Region.What.WritesElsewhere) {
+        Tracker::of(*Region.Device).Strays.forgetAll();
         ++Tracker::of(*Region.Device).UnseenLaunches;
+      }
     }
-    if (keepsApart() && Written.Open.empty())
+    if (keepsApart(Region) && Written.Open.empty())
       adopt(Written, Data);
   }
-  if (keepsApart()) {
+  asItStands(Storage).Partly.reset();
+  if (keepsApart(Region)) {
     Reference.diverge();
   } else if (KnownEqual != Storage.size() || Reference.hasDiverged()) {
     Reference.align({0, Storage.size()});
   }
 }
 
-std::string_view Comparison::compare(std::span<const Output> Outputs) {
-  while (!Outputs.empty()) {
-    size_t Count = 1;
-    while (Count < Outputs.size() &&
-           Outputs[Count].Storage == Outputs[0].Storage)
-      ++Count;
-    compareBlock(Outputs.first(Count));
-    Outputs = Outputs.subspan(Count);
-  }
+std::string_view Comparison::compare(std::span<const Output> Outputs,
+                                     Screening *Screened) {
+  forEachBlock(Outputs, [&](std::span<const Output> Parts) {
+    if (!Screened || !Screened->accept(Parts))
+      return compareBlock(Parts);
+    ComparedAny |= Parts.front().Spelling.Type->valuesPerElement() != 0;
+  });
+  if (Screened && Screened->hasDifferences())
+    Trials.noteDifference();
   if (!Region.What.OpenElsewhere.empty())
     ++Tracker::of(*Region.Device).UnseenLaunches;
   if (IsManual)
@@ -191,57 +205,130 @@ std::string_view Comparison::compare(std::span<const Output> Outputs) {
   return IsManual || ComparedAny ? "" : Open;
 }
 
-} // namespace
+class CheckedLaunch {
+public:
+  CheckedLaunch(Launch &Region, const Invocation &Call)
+      : Region(Region), Call(Call) {}
 
-void runWithTwin(Launch &Region, const Invocation &Call) {
-  Stopwatch Timer(Phase::Upkeep);
-  RegionRecords Records(Region, Call);
-  Twin Run(Region);
-  RoundingTrials Trials(Region, Run);
-  Diagnosis Causes(Region, Run);
-  Causes.traceFirst();
-  bool KernelHasRun = runTwinAndPerhapsKernel(Region, Run);
-  Twin::Ending Ended = Run.ending();
-  // This comes first, since the kernel may end the program as the twin would.
-  std::string Uncompared;
-  if (Ended != Twin::Ending::Finished) {
-    Uncompared = Ended == Twin::Ending::Skipped
-                     ? Run.cause()
-                     : "the host twin did not finish";
-    countRegionSkipped(Region.place(), Region.Number, Uncompared);
-  }
+  void run();
+
+private:
+  bool hasFinished() const { return Run.ending() == Twin::Ending::Finished; }
+  /// Returns why nothing will be compared.
+  std::string noteUnfinished();
+  void takeBack();
+  void settle();
+  void screen();
+
+  Launch &Region;
+  const Invocation &Call;
+  StrayWatch &Strays = Tracker::of(*Region.Device).Strays;
+  Twin Run{Region};
+  Economy Thrift{Region, Run, keepsApart(Region)};
+  RoundingTrials Trials{Region, Run};
+  Diagnosis Causes{Region, Run};
+  std::vector<Output> Outputs;
+  std::optional<Screening> Screened;
+};
+
+std::string CheckedLaunch::noteUnfinished() {
+  std::string Reason = Run.ending() == Twin::Ending::Skipped
+                           ? Run.cause()
+                           : "the host twin did not finish";
+  countRegionSkipped(Region.place(), Region.Number, Reason);
+  return Reason;
+}
+
+void CheckedLaunch::takeBack() {
   for (size_t I = 0; I < Run.Touched.size(); ++I)
     Run.Loans[I].takeBack(Region.mayWrite(Run.Touched[I]));
-  if (!KernelHasRun)
-    Region.runKernel();
+}
+
+void CheckedLaunch::settle() {
   for (size_t I = 0; I < Run.Touched.size(); ++I) {
     const BlockRef &Storage = Run.Touched[I];
     if (Storage->isOverrun())
       Region.failOverrun(*Storage);
     Run.Loans[I].settle(Region.mayWrite(Storage));
   }
+  Outputs = listOutputs(Region, Call, Run.Reached);
+}
 
-  Comparison Step(Region, Run, Causes, Trials);
-  std::vector<Output> Outputs = listOutputs(Region, Call, Run.Reached);
-  if (Ended == Twin::Ending::Finished) {
-    Uncompared = Step.compare(Outputs);
+/// A kernel has reason to write where its twin does not if the two read other
+/// values, or if rounding can turn them different ways.
+void CheckedLaunch::screen() {
+  if (!Thrift.isSparing() && !Run.wasShared())
+    return;
+  Screened.emplace(
+      Region, Run, Outputs,
+      !Thrift.isThorough() && !Run.ReachedNewCode &&
+          !(Region.What.FloatsSteer && Trials.mayDiffer()) &&
+          std::ranges::none_of(Run.Loans, &Loan::hasDoubtfulValues));
+  if (!Screened->hasFailed())
+    return;
+  Thrift.noteFailure();
+  if (!Run.wasShared())
+    return;
+  Run.runAgainInOrder();
+  takeBack();
+  settle();
+  Screened.reset();
+}
+
+void CheckedLaunch::run() {
+  if (!Region.What.OpenElsewhere.empty())
+    Strays.findAll();
+  Causes.traceFirst();
+  bool KernelHasRun = Thrift.runTwinAndPerhapsKernel(Causes.hasTraced());
+  // This comes first, since the kernel may end the program as the twin would.
+  std::string Uncompared = hasFinished() ? "" : noteUnfinished();
+  takeBack();
+  if (!hasFinished())
+    Strays.findAll();
+  if (!KernelHasRun)
+    Region.runKernel();
+  settle();
+  if (hasFinished())
+    screen();
+
+  if (hasFinished()) {
+    Comparison Step(Region, Run, Causes, Trials);
+    Uncompared = Step.compare(Outputs, Screened ? &*Screened : nullptr);
+    if (Step.hasFailed())
+      Thrift.noteFailure();
   } else {
-    if (Ended != Twin::Ending::Skipped)
+    if (Uncompared.empty())
+      Uncompared = noteUnfinished();
+    if (Run.ending() != Twin::Ending::Skipped)
       reportEarlyEnd(Region, Run, Causes);
-    for (const BlockRef &Storage : Run.Touched)
-      referenceOf(*Storage).align({0, Storage->size()});
+    for (const BlockRef &Storage : Run.Touched) {
+      Run.inputs().complete(*Storage);
+      trackedOf(*Storage).Reference.align(Range{0, Storage->size()});
+    }
+    Strays.forgetAll();
     noteUnseenLaunch(Region);
   }
-  Causes.finish(Call, Outputs);
+  if (Causes.finish(Call, Outputs))
+    Thrift.noteFailure();
   noteCoverage(Region.What, Region.Number,
                Causes.hasTraced() ? "" : Uncompared);
-  if (!Step.keepsApart())
+  if (!keepsApart(Region))
     Run.releaseMemory();
+}
+
+} // namespace
+
+void runWithTwin(Launch &Region, const Invocation &Call) {
+  Stopwatch Timer(Phase::Upkeep);
+  RegionRecords Records(Region, Call);
+  CheckedLaunch(Region, Call).run();
   Records.finish();
 }
 
 void runWithoutTwin(Launch &Region, const Invocation &Call) {
   RegionRecords Records(Region, Call);
+  if (keepsReferences())
+    Tracker::of(*Region.Device).Strays.findAll();
   Region.runKernel();
   for (const Binding &Bound : Region.Bindings)
     if (Bound.Use->Written && Bound.Storage && Bound.Storage->Notes) {

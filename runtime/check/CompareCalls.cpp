@@ -19,6 +19,8 @@ static void comparePart(const CompareCall &Call, Block &Storage,
   if (Call.Against == Baseline::HostCopy) {
     if (!Mapped)
       return countVariableSkipped(Call.Where, Data.Name, "no host copy");
+    if (Storage.Notes)
+      findStrays(trackedOf(Storage), Part);
     if (checkDevice(Data, pointerTo(Mapped->toHost(OnDevice)),
                     pointerTo(Storage.read(Part) + Part.Begin))
             .Patched)

@@ -52,8 +52,7 @@ void Diagnosis::arrive(const BlockRef &Storage, const Loan &Lent) {
   Blocks.push_back({Storage,
                     {Reference.begin(), Reference.begin() + Storage->size()},
                     Lent.unsent(),
-                    Lent.Unset,
-                    Lent.Carried});
+                    &Lent});
 }
 
 void Diagnosis::trace(uint64_t Budget, bool IsRerun) {
@@ -75,7 +74,7 @@ void Diagnosis::trace(uint64_t Budget, bool IsRerun) {
   for (const Finding &Warning : Follower.Warnings)
     report(Warning);
   if (Follower.isWhole() && std::ranges::any_of(Blocks, [](const Input &Each) {
-        return !Each.Carried.empty();
+        return !Each.Lent->Carried.empty();
       }))
     for (Footprint &Used : Follower.footprints())
       Rewritten.emplace_back(Used.Storage.get(), std::move(Used.Written));
@@ -126,7 +125,7 @@ void Diagnosis::checkChanges() {
     // Values that the host had lent changed when they were taken back.
     const Input &Block = *std::ranges::find(Blocks, Storage, &Input::Storage);
     Written.remove(Block.Stale);
-    Written.remove(Block.Unwritten);
+    Written.remove(Block.Lent->unset());
     Changed.push_back({Storage, {}, std::move(Written)});
   });
   rememberFootprints(Region, Changed);
@@ -189,8 +188,8 @@ void Diagnosis::noteLostWrites(const Invocation &Call) const {
 /// A region may write a stale byte with the value that it has. Only a whole
 /// trace shows that it did not.
 void Diagnosis::noteResults(const Output &Written) const {
-  TrackedBlock &Tracked = trackedOf(*Written.Storage);
-  if (!ledger().isClear(Written.Storage->memory())) {
+  TrackedBlock &Tracked = asItStands(*Written.Storage);
+  if (!Tracked.Standing && !ledger().isClear(Written.Storage->memory())) {
     Runs Stale = Tracked.bytesThat(
         [](State Now) { return Now == State::Stale; }, Written.Part);
     auto Seen = std::ranges::find_if(Rewritten, [&](const auto &Each) {
@@ -219,6 +218,7 @@ static void noteLostOnDevice(const Mapping &Mapped, Range Host,
       Host.intersect(Mapped.Host).shifted(Mapped.toDevice(Base) - Base),
       State::Stale,
       std::make_shared<Mark>(Mark{std::move(From), Mapped.toDevice(Base)})};
+  asItStands(*Mapped.Storage).recall();
   ledger().carry({&Lost, 1}, {.How = Passage::Kind::Stay, .Where = Region});
 }
 
@@ -240,8 +240,9 @@ void Diagnosis::notePrivateOutputs(const Invocation &Call) {
     }
 }
 
-void Diagnosis::finish(const Invocation &Call,
+bool Diagnosis::finish(const Invocation &Call,
                        std::span<const Output> Outputs) {
+  bool HasCauses = false;
   if (IsOn) {
     traceAgain(Sampled->budgetForNews(Run, Blocks));
     traceAgain(Sampled->budgetForDoubts());
@@ -249,11 +250,13 @@ void Diagnosis::finish(const Invocation &Call,
       checkChanges();
     notePrivateOutputs(Call);
     noteLostWrites(Call);
+    HasCauses = !Causes.empty();
     reportCauses();
   }
   if (findsCauses())
     for (const Output &Written : Outputs)
       noteResults(Written);
+  return HasCauses;
 }
 
 } // namespace acctwin::runtime

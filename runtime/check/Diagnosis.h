@@ -22,8 +22,9 @@ public:
   /// \p IsMeasured says that reruns have ruled rounding out.
   void explain(Finding &Found, const Output *Written, bool IsMeasured = false);
   /// Traces the launch if it did anything new, reports the causes that changed
-  /// no value, and notes what the launch wrote.
-  void finish(const Invocation &Call, std::span<const Output> Outputs);
+  /// no value, and notes what the launch wrote. Returns whether it found any
+  /// cause.
+  bool finish(const Invocation &Call, std::span<const Output> Outputs);
   bool hasTraced() const { return IsOn && Sampled->hasTraced(); }
 
 private:

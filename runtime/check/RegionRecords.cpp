@@ -60,7 +60,7 @@ void RegionRecords::finish() const {
       continue;
     Written.Storage->writeBack(Written.Part);
     if (Written.Storage->Notes)
-      referenceOf(*Written.Storage).align(Written.Part);
+      trackedOf(*Written.Storage).Reference.align(Written.Part);
   }
 }
 

@@ -12,6 +12,8 @@ class Partials;
 /// Runs a region's code in place of its kernel, and outlives a crash in it.
 class StandIn {
 public:
+  /// Does not return if other threads share the work, as one will do it again.
+  virtual void giveUpIfShared() = 0;
   /// Neither returns.
   virtual void crash(int Signal) = 0;
   virtual void overflowStack() = 0;

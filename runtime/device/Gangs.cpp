@@ -46,19 +46,6 @@ void startTeam(int Count) {
   }
 }
 
-/// Each host thread or queue gets a team of its own from libomp.
-int threadCount() {
-  thread_local int Tried = 1;
-  startOpenMp();
-  int Count = std::min<int>(omp_get_max_threads(), MostBatches / 2);
-  if (Count > Tried && !omp_in_parallel()) {
-    requireRoomForThreads(Count - Tried, kmp_get_stacksize_s());
-    withoutProgramSignals(startTeam, Count);
-    Tried = Count;
-  }
-  return Count;
-}
-
 class Schedule {
 public:
   Schedule(const KernelCall &Call, Side Running)
@@ -176,6 +163,19 @@ void startOpenMp() {
         std::getenv("OMP_STACKSIZE") || std::getenv("KMP_STACKSIZE");
     kmp_set_stacksize_s(IsChosen ? kmp_get_stacksize_s() : ThreadStackSize);
   });
+}
+
+/// Each host thread or queue gets a team of its own from libomp.
+int threadCount() {
+  thread_local int Tried = 1;
+  startOpenMp();
+  int Count = std::min<int>(omp_get_max_threads(), MostBatches / 2);
+  if (Count > Tried && !omp_in_parallel()) {
+    requireRoomForThreads(Count - Tried, kmp_get_stacksize_s());
+    withoutProgramSignals(startTeam, Count);
+    Tried = Count;
+  }
+  return Count;
 }
 
 bool wasWorthThreads(abi::RegionFunction Kernel) {

@@ -16,6 +16,9 @@ void startOpenMp();
 /// run, with any number of cores.
 void runGangs(const KernelCall &Call, Side Running);
 
+/// The most threads that run gangs for this one.
+int threadCount();
+
 /// Whether the last run of \p Kernel was worth several threads. A guess.
 bool wasWorthThreads(abi::RegionFunction Kernel);
 

@@ -86,6 +86,8 @@ void Launch::explainFault(const Context &Thread, int Signal,
                           std::optional<Address> Accessed) const {
   if (Thread.Running == Side::Device)
     BeforeFatal();
+  if (Thread.ActiveTwin && Accessed)
+    Thread.ActiveTwin->giveUpIfShared();
   if (!Accessed)
     return;
   bool IsAccess = Signal == SIGSEGV || Signal == SIGBUS;

@@ -59,6 +59,10 @@ public:
 
   /// How many gangs run the region's own code.
   uint64_t gangCount() const { return Kernel.Gangs.size(); }
+  /// How many may share a loop.
+  uint64_t mostGangs() const {
+    return Kernel.Gangs.size() * Kernel.Forks.size();
+  }
   bool mayWrite(const BlockRef &Storage) const;
   /// Runs the kernel, and waits for it. A write outside a section is fatal.
   void runKernel(const std::function<void()> *Meanwhile = nullptr);

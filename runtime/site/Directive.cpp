@@ -92,6 +92,8 @@ static void parseRegion(const Json &Object, Directive &Result) {
   Result.WritesElsewhere = read(Object, key::WritesElsewhere);
   Result.FastMath = read(Object, key::FastMath);
   Result.CallsSteer = read(Object, key::CallsSteer);
+  Result.FloatsSteer = read(Object, key::FloatsSteer);
+  Result.TwinShares = read(Object, key::TwinShares);
   Result.OpenElsewhere = read(Object, key::OpenElsewhere);
   Result.NoTwin = read(Object, key::NoTwin);
   Result.Selected = options().selectsRegion(Result.place());

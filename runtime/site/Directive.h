@@ -77,6 +77,8 @@ struct Directive {
   bool WritesElsewhere = false;
   bool FastMath = false;
   bool CallsSteer = false;
+  bool FloatsSteer = false;
+  bool TwinShares = false;
   std::string OpenElsewhere;
   std::string NoTwin;
   bool Selected = true; ///< By the options `only`, `except` and `disable`.

@@ -1,9 +1,7 @@
 // What was known of a block as a launch began.
 #pragma once
 
-#include "runtime/base/Runs.h"
-#include "runtime/data/Block.h"
-#include "runtime/ledger/Mark.h"
+#include "runtime/track/Loan.h"
 
 #include <deque>
 
@@ -13,10 +11,8 @@ namespace acctwin::runtime {
 struct Input {
   BlockRef Storage;
   Range Reference;
-  Runs Stale;     ///< The host has changed them.
-  Runs Unwritten; ///< Nothing has given them a value.
-  /// The wrong values that came from the host, by their device addresses.
-  std::vector<Record> Carried;
+  Runs Stale; ///< The host has changed them.
+  const Loan *Lent;
 };
 
 /// Grows as a twin comes to more blocks.

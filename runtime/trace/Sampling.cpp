@@ -129,24 +129,18 @@ uint64_t Sampler::firstBudget(bool NeedsFootprint) {
 
 /// For stale or unset values in \p Block that no launch of the region has met.
 uint64_t Sampler::budgetForGaps(const Twin &Run, const Input &Block) {
-  uint64_t Hash = 0;
-  auto Add = [&](Range Bytes) {
-    mix(Hash, Bytes.Begin);
-    mix(Hash, Bytes.End);
-  };
-  std::ranges::for_each(Block.Stale, Add);
-  Hash *= 3;
-  std::ranges::for_each(Block.Unwritten, Add);
-  Hash *= 3;
-  for (const runtime::Record &Each : Block.Carried)
-    Add(Each.Bytes.shifted(-Block.Storage->begin()));
+  uint64_t Hash = (3 * Block.Stale.hash()) + Block.Lent->hashOfUnset();
+  for (const runtime::Record &Each : Block.Lent->Carried) {
+    mix(Hash, Each.Bytes.Begin - Block.Storage->begin());
+    mix(Hash, Each.Bytes.size());
+  }
   if (!Hash ||
       !Past.Gaps[std::string(Block.Storage->Spelling.Name)].isNew(Hash))
     return 0;
   // A use of such a value shows as a mismatch, if the host has a better one and
   // the results are compared.
-  bool IsBlind = !Block.Carried.empty() ||
-                 (!Block.Unwritten.empty() &&
+  bool IsBlind = !Block.Lent->Carried.empty() ||
+                 (Block.Lent->hashOfUnset() &&
                   Region.Device->Memory.findOwned(Block.Storage->begin())) ||
                  Run.ending() != Twin::Ending::Finished ||
                  !Region.What.OpenElsewhere.empty() ||

@@ -237,7 +237,7 @@ Tracer::record(Cell &Value, const Event &Now, bool IsLocal) {
 
 /// Returns whether \p Part holds a wrong value that came from the host.
 bool Tracer::checkCarried(Traced &Block, const Event &Now, Range Part) {
-  const std::vector<Record> &Carried = Block.Known.Carried;
+  const std::vector<Record> &Carried = Block.Known.Lent->Carried;
   Range Bytes = Part.shifted(Block.Known.Storage->begin());
   auto First = std::ranges::upper_bound(
       Carried, Bytes.Begin, {},
@@ -284,7 +284,7 @@ void Tracer::checkValue(Traced &Block, const Event &Now, Range Part,
   } else if (checkCarried(Block, Now, Part)) {
     return;
   } else if (Pending(Uninitialized) && Part.size() == Now.Memory.size() &&
-             Data.Unwritten.contains(Part)) {
+             Data.Lent->unset().contains(Part)) {
     Add(Uninitialized, Runs(Part), uninitialized);
   }
 }
@@ -308,8 +308,8 @@ Tracer::accessBlock(Traced &Block, const Event &Now, Address Base) {
   bool NeedsValue =
       !Writes &&
       (!(Now.Where.Flags & Statement::Copies) || Now.Memory.size() > 8) &&
-      (!Data.Stale.empty() || !Data.Unwritten.empty() ||
-       !Data.Carried.empty()) &&
+      (!Data.Stale.empty() || !Data.Lent->unset().empty() ||
+       !Data.Lent->Carried.empty()) &&
       !(mayLackWrites() && Block.MayBeWritten);
   forEachPage(
       {Now.Memory.Begin - Begin, Now.Memory.End - Begin}, [&](Range Part) {

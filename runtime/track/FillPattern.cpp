@@ -1,5 +1,6 @@
 // Searches device memory for the patterns that it was filled with.
 #include "runtime/track/FillPattern.h"
+#include "lib/compare/EqualPrefixes.h"
 
 #include <algorithm>
 
@@ -17,6 +18,22 @@ static bool holds(Range Memory, uint16_t Pattern) {
 static bool holdsFill(Range Memory) {
   return holds(Memory, UnwrittenPattern) ||
          holds(Memory, UnwrittenFloatPattern);
+}
+
+std::optional<uint64_t> commonFill(Address Values, const Runs &Within,
+                                   uint64_t Size) {
+  Address First = Values + Within.extent().Begin;
+  auto Repeats = [&](Range Run) {
+    return equalBytes(Values + Run.Begin, First, Size) &&
+           areEqual(pointerTo(Values + Run.Begin),
+                    pointerTo(Values + Run.Begin + Size), Run.size() - Size);
+  };
+  if (!holdsFill({First, First + Size}) ||
+      !std::ranges::all_of(Within, Repeats))
+    return std::nullopt;
+  uint64_t Fill = 0;
+  copyBytes(addressOf(&Fill), First, Size);
+  return Fill;
 }
 
 Runs findFillPattern(Block &Storage, const Runs &Within) {

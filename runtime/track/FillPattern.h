@@ -7,7 +7,14 @@
 #include "runtime/base/Runs.h"
 #include "runtime/data/Block.h"
 
+#include <optional>
+
 namespace acctwin::runtime {
+
+/// Whether each number of \p Size bytes at \p Within of \p Values is the same
+/// fill pattern. If so, gives that number.
+std::optional<uint64_t> commonFill(Address Values, const Runs &Within,
+                                   uint64_t Size);
 
 /// Those of the offsets \p Within where \p Storage still holds a fill pattern.
 /// A narrow value may equal part of it, so whole words are tested.

@@ -52,8 +52,10 @@ void forEachMappingOn(Tracker &On, Range Memory, const Tracker *Locked,
   std::unique_lock<std::mutex> Lock;
   if (!lock(Lock, On, Locked))
     return;
-  if (IsKnown && Table.version() == Version)
+  if (IsKnown && Table.version() == Version) {
+    Last.Tracked->recall();
     return Visit(*Last.Tracked, *Last.Copy, Memory.shifted(-Last.Copy->Base));
+  }
   for (Range Rest = Memory;
        MappingRef Mapped = Rest.empty() ? nullptr : Table.findOverlap(Rest);
        Rest.Begin = Mapped->Host.End) {
@@ -228,7 +230,7 @@ Runs hostMemoryThatMayBeWrong() {
     std::scoped_lock Lock(Each->Device.Mutex);
     Runs Own;
     for (const MappingRef &Mapped : Each->Device.Table.all())
-      if (trackedOf(*Mapped->Storage).hostCopyOf(*Mapped).MayBeBehind)
+      if (asItStands(*Mapped->Storage).hostCopyOf(*Mapped).MayBeBehind)
         Own.append(Mapped->Host);
     Result.add(Own);
   }

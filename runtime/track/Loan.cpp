@@ -5,9 +5,16 @@
 
 namespace acctwin::runtime {
 
-Loan::Loan(TrackedBlock &To) : To(To) {
-
+Loan::Loan(TrackedBlock &To, bool MayStand) : To(To) {
   Stopwatch Timer(Phase::Upkeep);
+  To.IsOnLoan = true;
+  if (!MayStand)
+    To.recall();
+  else if (!To.Standing)
+    To.Standing = StandingLoan::open(To);
+  Standing = To.Standing;
+  if (Standing)
+    return;
   Address Begin = To.Storage.begin();
   ledger().forEach(
       To.Storage.memory(), [&](Range Bytes, State Now, const MarkRef &Why) {
@@ -31,8 +38,31 @@ Loan::Loan(TrackedBlock &To) : To(To) {
     Lent.keep(Hosted);
     Behind.keep(Hosted);
   }
+  HadDoubtfulValues = !Behind.empty() || !Unsure.empty() || !Carried.empty();
+  lendAgain();
+}
+
+Loan::~Loan() {
+  To.IsOnLoan = false;
+  if (!Standing || Standing != To.Standing)
+    return;
+  Standing->close(Sifted);
+  if (!Standing->hash())
+    To.recall();
+}
+
+void Loan::lendAgain() {
   Lent.copy(To.Reference.begin(), To.Reference.snapshot());
-  To.IsOnLoan = true;
+}
+
+const Runs &Loan::unset() const {
+  if (Standing && Unset.empty())
+    Unset = Standing->unset();
+  return Unset;
+}
+
+uint64_t Loan::hashOfUnset() const {
+  return Standing ? Standing->hash() : Unset.hash();
 }
 
 Runs Loan::unsent() const {

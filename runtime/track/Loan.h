@@ -11,14 +11,17 @@ namespace acctwin::runtime {
 /// Lasts for one launch. Runs are offsets in the block.
 class Loan {
 public:
-  /// Comes before the twin, once \p To has caught up.
-  explicit Loan(TrackedBlock &To);
-  ~Loan() { To.IsOnLoan = false; }
+  /// Comes before the twin, once \p To has caught up. If \p MayStand, it
+  /// leaves what it can to a StandingLoan.
+  Loan(TrackedBlock &To, bool MayStand);
+  ~Loan();
   Loan(const Loan &) = delete;
   Loan &operator=(const Loan &) = delete;
 
   /// Comes between the twin and the kernel.
   void takeBack(bool MayBeWritten);
+  /// Undoes that, for another run of the twin.
+  void lendAgain();
   /// Comes after the kernel.
   void settle(bool MayBeWritten);
 
@@ -27,15 +30,25 @@ public:
   /// The host's changes that were lent, and that the device lacks.
   Runs unsent() const;
 
-  TrackedBlock &To;
+  /// Whether the host has values that it has not sent, or sent wrong ones.
+  bool hasDoubtfulValues() const { return HadDoubtfulValues; }
   /// What nothing had written on the device.
-  Runs Unset;
+  const Runs &unset() const;
+  /// Tells one such set from another, and is 0 for the empty one.
+  uint64_t hashOfUnset() const;
+
+  TrackedBlock &To;
+  /// What the standing loan has sifted in this launch.
+  Runs Sifted;
   /// The wrong values that had come from the host.
   std::vector<Record> Carried;
 
 private:
   void noteOverwritten(const Runs &Bytes);
 
+  std::shared_ptr<StandingLoan> Standing;
+  mutable Runs Unset;
+  bool HadDoubtfulValues = false;
   Runs Lent;
   Runs Behind;
   Runs Unsure;

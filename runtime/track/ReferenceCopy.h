@@ -41,6 +41,10 @@ public:
   Runs followDevice(Range Part);
   /// Takes all of the device's values in \p Part.
   void align(Range Part);
+  /// The same, for a copy that has not diverged.
+  void alignEach(const Runs &Parts) {
+    Parts.copy(Values, Storage.read(Parts.extent()));
+  }
   /// Keeps its own values, and remembers the device's to see later writes by.
   void diverge();
   bool hasDiverged() const { return DeviceValues != nullptr; }

@@ -106,6 +106,15 @@ void TrackedBlock::markUnsent(const Runs &Bytes) {
                    deviceMark(Origin::Kind::NotSent, UnsentMark));
 }
 
+Runs TrackedBlock::stillLent(const Runs &Sifted) const {
+  Runs Result;
+  if (Standing)
+    for (Range Part : Sifted)
+      for (Range Run : Standing->leftUnset(Part))
+        Result.append(Run);
+  return Result;
+}
+
 void TrackedBlock::enterStores(HostCopy &Host, Range Part) {
   if (Host.Stores.empty())
     return;
@@ -117,20 +126,30 @@ void TrackedBlock::enterHostWrites(Range Part) {
   forEachHostCopy(Part, [&](HostCopy &Host, Range Common) {
     if (Host.Ended)
       return;
+    if (!Host.Stores.empty())
+      recall();
     // A store that was reported may have been of a stale value, and keeps its
-    // mark.
-    Host.Stores.runs(Common).copy(Reference.snapshot(), Host.Base);
+    // mark. Only this thread can survive a read of freed memory.
+    for (Range Run : Host.Stores.runs(Common))
+      copyBytes(Reference.snapshot() + Run.Begin, Host.Base + Run.Begin,
+                Run.size());
     enterStores(Host, Common);
     Runs Changed = Host.Search.findChanges(Reference.snapshot(), Common,
                                            *Storage.Spelling.Type);
+    if (Changed.empty())
+      return;
+    recall();
     Changed.copy(Reference.snapshot(), Host.Base);
-    if (!Changed.empty() && !ledger().isClear(Common.shifted(Host.Base)))
+    if (!ledger().isClear(Common.shifted(Host.Base)))
       ledger().apply(Event::Write, Host.Base, Changed);
     markUnsent(Changed);
   });
 }
 
 void TrackedBlock::follow(Range Part) {
+  recall();
+  if (findStrays(*this, Part))
+    return;
   Runs Changed = Reference.followDevice(Part);
   if (Changed.empty())
     return;

@@ -9,6 +9,10 @@
 #include "runtime/ledger/Ledger.h"
 #include "runtime/track/HostSearch.h"
 #include "runtime/track/ReferenceCopy.h"
+#include "runtime/track/StandingLoan.h"
+#include "runtime/track/Strays.h"
+
+#include <utility>
 
 namespace acctwin::runtime {
 
@@ -62,6 +66,14 @@ public:
   /// The offsets that have one.
   Runs hostedBytes() const;
 
+  /// Ends the standing loan, if there is one.
+  void recall() {
+    if (Standing)
+      std::exchange(Standing, nullptr)->end();
+  }
+  /// What that loan has left unset in \p Sifted.
+  Runs stillLent(const Runs &Sifted) const;
+
   /// Enters the stores that host code reported. Reads no host memory.
   void enterStores(HostCopy &Host, Range Part);
   /// Enters those, and every change of the host's values.
@@ -114,6 +126,9 @@ public:
   PageWatch Exposure;
   bool IsMeantForLibrary = false; ///< The program asked for that address.
   bool IsOnLoan = false;          ///< See Loan.h.
+  std::shared_ptr<StandingLoan> Standing;
+  std::optional<PartlyCompared> Partly;
+  bool IsWatchedForStrays = false;
 
 private:
   void forEachHostCopy(Range Part, auto Visit);
@@ -126,12 +141,19 @@ private:
   uint64_t FollowedLaunches; ///< The tracker's count of unseen ones.
 };
 
-/// \p Storage must be tracked.
-inline TrackedBlock &trackedOf(const Block &Storage) {
+// For these, \p Storage must be tracked.
+
+/// With any loan left standing, so that the reference copy and the ledger may
+/// both be unlike the device where it is unset.
+inline TrackedBlock &asItStands(const Block &Storage) {
   return static_cast<TrackedBlock &>(*Storage.Notes);
 }
-inline ReferenceCopy &referenceOf(const Block &Storage) {
-  return trackedOf(Storage).Reference;
+inline TrackedBlock &trackedOf(const Block &Storage) {
+  asItStands(Storage).recall();
+  return asItStands(Storage);
+}
+inline const ReferenceCopy &referenceOf(const Block &Storage) {
+  return asItStands(Storage).Reference;
 }
 
 } // namespace acctwin::runtime

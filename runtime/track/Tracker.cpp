@@ -49,10 +49,10 @@ void Tracker::mapped(const Mapping &Mapped, Contents Start) {
 }
 
 void Tracker::named(const Mapping &Mapped, Naming How) {
-  TrackedBlock &Tracked = trackedOf(*Mapped.Storage);
-  HostCopy &Host = Tracked.hostCopyOf(Mapped);
+  HostCopy &Host = asItStands(*Mapped.Storage).hostCopyOf(Mapped);
   if (!Host.Ended)
     return;
+  TrackedBlock &Tracked = trackedOf(*Mapped.Storage);
   // A program may free the host's copy on purpose, and go on using the
   // device's.
   bool IsNewVariable = Host.Ended->IsStack
@@ -67,10 +67,12 @@ void Tracker::named(const Mapping &Mapped, Naming How) {
 }
 
 void Tracker::unmapping(const Mapping &Mapped) {
-  TrackedBlock &Tracked = trackedOf(*Mapped.Storage);
+  TrackedBlock &Tracked = asItStands(*Mapped.Storage);
   HostCopy &Host = Tracked.hostCopyOf(Mapped);
   if (findsCauses())
     Order.release(*Mapped.Storage);
+  if (Host.MayBeBehind || Mapped.Lives == Lifetime::Adopted)
+    Tracked.recall();
   if (Host.MayBeBehind) {
     // The host may have freed its memory unseen, so only the snapshot is read.
     Tracked.enterStores(Host, Host.Part);
@@ -95,6 +97,8 @@ void Tracker::unmapping(const Mapping &Mapped) {
 }
 
 void Tracker::exposed(Block &Storage, Exposure How) {
+  if (Storage.Notes)
+    findStrays(trackedOf(Storage), {0, Storage.size()});
   if (!findsCauses())
     return;
   TrackedBlock &Tracked = track(Storage);

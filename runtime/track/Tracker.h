@@ -50,6 +50,7 @@ public:
   Environment &Device;
   Tracker *Next = nullptr;
   Timeline Order;
+  StrayWatch Strays;
   /// Counts launches that may have written any block, with no twin to say
   /// which.
   uint64_t UnseenLaunches = 0;

@@ -160,6 +160,7 @@ void Tracker::gathered(const Mapping &To, const Mapping &From) {
   Range Source = From.offsetsOf(Common), Part = To.offsetsOf(Common);
   TrackedBlock &Giver = trackedOf(*From.Storage),
                &Taker = trackedOf(*To.Storage);
+  findStrays(Giver, Source);
   Giver.catchUp();
   Taker.enterHostWrites(Part);
   auto Moved = [&](bool (*Test)(State)) {

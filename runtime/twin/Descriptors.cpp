@@ -27,15 +27,18 @@ Address lendDescriptor(Twin &Run, FortranDescriptor &Data,
             "it has Flang's runtime change a descriptor in the device's data");
   // A constant's descriptor may be read-only.
   Address Held = Data.Base;
-  if (Address Own = Run.translate(Held, nullptr); Own != Held)
+  if (Address Own = Strand::current()->translate(Held, nullptr); Own != Held) {
+    if (!Context::Current->isOnStack(addressOf(&Data)))
+      Strand::current()->giveUpIfShared();
     Data.Base = Own;
+  }
   return Held;
 }
 
 void takeBackDescriptor(Twin &Run, FortranDescriptor &Data, Address Held) {
   if (Data.Base == Held || !Data.Base)
     return;
-  if (Data.Base == Run.translate(Held, nullptr)) {
+  if (Data.Base == Strand::current()->translate(Held, nullptr)) {
     Data.Base = Held;
     return;
   }

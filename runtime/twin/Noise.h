@@ -21,7 +21,8 @@ public:
 
   bool isOn() const { return Trial; }
   unsigned trial() {
-    IsUsed = true;
+    if (!IsUsed.load(std::memory_order_relaxed))
+      IsUsed = true;
     return Trial;
   }
   double draw(double Bound) {
@@ -39,7 +40,7 @@ private:
   std::atomic<unsigned> Trial = 0;
   // NOLINTNEXTLINE(bugprone-random-generator-seed): runs must repeat.
   std::minstd_rand Random;
-  bool IsUsed = false;
+  std::atomic<bool> IsUsed = false;
 };
 
 } // namespace acctwin::runtime

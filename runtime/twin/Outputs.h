@@ -23,6 +23,18 @@ struct Output {
 std::vector<Output> listOutputs(const Launch &Region, const Invocation &Call,
                                 std::span<const BlockRef> Reached);
 
+/// Calls \p Visit with the outputs of each block.
+void forEachBlock(std::span<const Output> Outputs, auto Visit) {
+  while (!Outputs.empty()) {
+    size_t Count = 1;
+    while (Count < Outputs.size() &&
+           Outputs[Count].Storage == Outputs[0].Storage)
+      ++Count;
+    Visit(Outputs.first(Count));
+    Outputs = Outputs.subspan(Count);
+  }
+}
+
 /// The blocks that the region's attached pointers and globals lead to. Their
 /// order is the same in every build, with or without a twin.
 std::vector<BlockRef> listAttachedBlocks(const Launch &Region);

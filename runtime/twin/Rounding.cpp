@@ -32,6 +32,11 @@ RoundingTrials::RoundingTrials(Launch &Region, Twin &Run)
 
 RoundingTrials::~RoundingTrials() { Past.MayDiffer |= Run.Errors.isUsed(); }
 
+bool RoundingTrials::mayDiffer() const {
+  return Past.MayDiffer || Run.Errors.isUsed() || Region.What.FastMath ||
+         Region.What.DeviceFma || !Region.Device->Hardware->isReadInPlace();
+}
+
 unsigned RoundingTrials::lastTrial() const {
   bool Varies = Run.Errors.isUsed() || Region.What.FastMath;
   return Varies && Past.Failures < MostFailures ? MostTrials : Modes.size() - 1;

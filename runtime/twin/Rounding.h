@@ -22,6 +22,8 @@ public:
 
   /// Says that some value of the launch was not the same to the last bit.
   void noteDifference() { Past.MayDiffer = true; }
+  /// Whether the two sides may round differently. Ask after the twin.
+  bool mayDiffer() const;
   /// Whether a trial has finished since the last call of of().
   bool hasMeasured() const { return HasMeasured; }
 

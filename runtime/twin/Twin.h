@@ -5,8 +5,9 @@
 #include "runtime/track/Loan.h"
 #include "runtime/twin/Noise.h"
 #include "runtime/twin/SavedInputs.h"
+#include "runtime/twin/Strand.h"
 
-#include <csetjmp>
+#include <chrono>
 #include <deque>
 #include <unordered_set>
 
@@ -14,50 +15,71 @@ namespace acctwin::runtime {
 
 class Tracer;
 
-/// The runs of one launch's twins, on the thread that holds the device's lock.
-class Twin final : public StandIn {
+/// The runs of one launch's twins, for the thread that holds the device's lock.
+class Twin {
 public:
   enum class Ending : uint8_t { Finished, Skipped, Stopped, Crashed };
+
+  /// How the plain twin runs.
+  struct Manner {
+    uint64_t Threads = 1;
+    bool Listens = false; ///< For where it writes.
+    /// Inputs are kept only where it wrote, from the device's memory. It must
+    /// listen, and finish before the kernel starts.
+    bool KeepsInputsLate = false;
+  };
 
   explicit Twin(Launch &Region) : Region(Region) {}
 
   /// The twin that this thread is running, or null.
   static Twin *current() {
-    return Context::Current ? static_cast<Twin *>(Context::Current->ActiveTwin)
-                            : nullptr;
+    Strand *Own = Strand::current();
+    return Own ? &Own->Run : nullptr;
   }
 
   /// Lends the host's unsent values to each block that the twin comes to, and
   /// leaves the caller to take them back. A write outside a section is fatal.
   /// A traced twin may come before the plain one, or after the kernel.
-  void run(abi::RegionFunction Code);
+  void run(abi::RegionFunction Code) { execute(Code, 1); }
+  /// Runs the plain twin. If threads cannot finish it, one thread starts anew.
+  void runPlain(Manner How);
+  /// Whether threads shared the run that gave the results.
+  bool wasShared() const { return WasShared; }
+  /// Replaces such results by those of one thread, as runPlain() leaves them.
+  void runAgainInOrder();
   /// Runs \p Code once more, within inputs().replay(). It keeps to Touched,
   /// lends nothing, and leaves what the first run said as it is.
   Ending repeat(abi::RegionFunction Code);
-  /// From now on, keeps what each block that the region may write starts with.
-  /// Call it before the plain twin.
-  void keepInputs();
+
+  /// Has runPlain() keep what each block that the region may write starts with.
+  void keepInputs() { KeepsInputs = true; }
   bool keepsInputs() const { return KeepsInputs; }
-  const SavedInputs &inputs() const { return Inputs; }
+  SavedInputs &inputs() { return Inputs; }
   /// Whether it read from the host what the device may lack.
   bool wasLentAny() const { return WasLentAny; }
+  /// The offsets where the plain twin may have written the block at \p Index of
+  /// Touched; null if that is not known.
+  const Runs *written(size_t Index) const {
+    return Index < Written.size() ? &Written[Index] : nullptr;
+  }
 
+  /// How long the last run took, once its arguments were ready.
+  std::chrono::nanoseconds timeInCode() const { return TimeInCode; }
   Ending ending() const { return Ended; }
   /// Why it did not finish: a reason, a function or a signal.
   const std::string &cause() const { return Cause; }
   /// Frees what the twin allocated and did not free.
   void releaseMemory();
 
-  // Called while the twin runs.
+  // Called while the twin runs, by any of its threads.
 
-  /// See __acctwin_twin_pointer.
-  Address translate(Address Loaded, const char *Type) {
-    if (Cache)
-      if (const Cached &Entry = cacheEntry(Loaded);
-          Entry.Loaded == Loaded && Entry.Type == Type)
-        return Entry.Result;
-    return translateAndCache(Loaded, Type);
-  }
+  bool isShared() const { return Threads > 1; }
+  /// Null unless it listens.
+  WriteLog *log() { return Log ? &*Log : nullptr; }
+  /// See __acctwin_fork.
+  void fork(abi::RegionFunction Nest, void *const *Arguments);
+  /// What Strand::translate() does not remember.
+  Address lookUp(Address Loaded, const char *Type);
   /// The reference's address for the device address \p Pointer in \p Storage.
   Address reach(const BlockRef &Storage, Address Pointer);
   /// 0 if there is no room.
@@ -66,27 +88,27 @@ public:
   void adopt(Range Memory);
   /// Ignores memory that is not from allocate(), which the kernel will free.
   void release(Address Memory);
+  /// What the region left in its own copy of the use at \p Index.
+  void noteFinalValue(uint64_t Index, std::span<const std::byte> Bytes);
   [[noreturn]] void end(Ending How, const char *Why);
-  [[noreturn]] void crash(int Signal) override;
-  [[noreturn]] void overflowStack() override {
-    end(Ending::Skipped, "the host twin ran out of stack");
-  }
+  [[noreturn]] void crash(int Signal);
 
   bool isOnStack(Address Pointer) const;
   /// The block whose reference \p Pointer indexes from outside, or null.
   const Block *blockWithOrigin(Address Pointer) const;
 
-  std::span<const Address> poisonedLoads() const override { return Poisoned; }
-  std::string nameOfPointer(Address Pointer) const override;
+  /// See StandIn.
+  std::span<const Address> poisonedLoads() const { return Poisoned; }
+  std::string nameOfPointer(Address Pointer) const;
 
   std::vector<BlockRef> Touched;
   std::deque<Loan> Loans; ///< One for each of Touched.
   /// Those among Touched that it came to through data or as globals.
   std::vector<BlockRef> Reached;
+  bool LetsLoansStand = false;
   Noise Errors;
-  bool ReachedNewCode = false; ///< See __acctwin_twin_reached.
+  std::atomic<bool> ReachedNewCode = false; ///< See __acctwin_twin_reached.
 
-  /// What the region left in its own copy of a scalar.
   struct FinalValue {
     uint64_t Index; ///< Among the uses.
     std::vector<std::byte> Bytes;
@@ -98,31 +120,37 @@ public:
   Tracer *Tracing = nullptr;
 
 private:
-  struct Cached {
-    Address Loaded;
-    const char *Type;
-    Address Result;
-  };
-  static constexpr unsigned CacheBits = 11;
-  Cached &cacheEntry(Address Loaded) const {
-    return Cache[Loaded * 0x9E3779B97F4A7C15 >> (64 - CacheBits)];
-  }
-  Address translateAndCache(Address Loaded, const char *Type);
-  Address lookUp(Address Loaded, const char *Type);
+  class Exclusive;
+  enum class Keeping : uint8_t { NotYet, Whole, Late };
+
+  void execute(abi::RegionFunction Code, uint64_t ThreadCount);
+  void share(abi::RegionFunction Code, void *const *Arguments);
+  void keepInputsOf(const Loan &Lent, const BlockRef &Storage);
+  void readLog();
+  Address reachLocked(const BlockRef &Storage, Address Pointer);
   Address touch(const BlockRef &Storage, Address Pointer);
   void checkOverruns() const;
 
   Launch &Region;
+  Strand First{*this};
+  std::deque<Strand> Sharers;
+  uint64_t Threads = 1;
+  Range SharedFrames; ///< Of the first strand, while sharers run.
+  std::mutex Mutex;   ///< Guards what follows, while sharers run.
+
   Ending Ended = Ending::Finished;
   std::string Cause;
-  sigjmp_buf Exit;
+  std::chrono::nanoseconds TimeInCode{};
   bool ReadingHost = false;
   bool IsRepeating = false;
   bool KeepsInputs = false;
+  Keeping Keeps = Keeping::NotYet;
   bool WasLentAny = false;
+  bool WasShared = false;
   SavedInputs Inputs;
+  std::optional<WriteLog> Log;
+  std::vector<Runs> Written;
   IntervalMap<Range> Adopted;
-  std::unique_ptr<Cached[]> Cache;
   std::unordered_set<const Block *> IsReached;
   /// Addresses that it was given which lie outside their reference.
   std::unordered_map<Address, BlockRef> Shifted;

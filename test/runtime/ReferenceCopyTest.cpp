@@ -17,7 +17,7 @@ struct Reference : testing::Test {
     Storage = Own.makeCopy(Data, Contents::FromHost, {}, nullptr)->Storage;
   }
   TrackedBlock &tracked() { return trackedOf(*Storage); }
-  ReferenceCopy &copy() { return referenceOf(*Storage); }
+  ReferenceCopy &copy() { return tracked().Reference; }
   Values &device() {
     return *static_cast<Values *>(pointerTo(Storage->begin()));
   }
@@ -27,7 +27,7 @@ struct Reference : testing::Test {
   template <class Function>
   Values launch(Function Region, bool MayWrite = true) {
     tracked().catchUp();
-    Loan Lent(tracked());
+    Loan Lent(tracked(), false);
     Values Seen = twin();
     Region(twin());
     Lent.takeBack(MayWrite);

@@ -56,6 +56,7 @@ ACCTWIN_KEY(Flag, Parallel, "parallel");
 ACCTWIN_KEY(Flag, Proved, "proved");
 ACCTWIN_KEY(Number, Gang, "gang");
 ACCTWIN_KEY(Flag, Fork, "fork");
+ACCTWIN_KEY(Flag, TwinShares, "twin shares");
 
 // Every clause
 ACCTWIN_KEY(ClauseKind, Clause, "clause");
@@ -121,6 +122,7 @@ ACCTWIN_KEY(Flag, WritesElsewhere, "writes elsewhere");
 ACCTWIN_KEY(Text, OpenElsewhere, "open elsewhere");
 ACCTWIN_KEY(Flag, FastMath, "fast math");
 ACCTWIN_KEY(Flag, CallsSteer, "calls steer");
+ACCTWIN_KEY(Flag, FloatsSteer, "floats steer");
 ACCTWIN_KEY(Text, NoTwin, "no twin");
 
 // A `use`, from the pass

@@ -1,0 +1,119 @@
+// Weighs threads for the twin, running it beside the kernel, and keeping only
+// the inputs that it overwrites.
+#include "runtime/check/Economy.h"
+#include "lib/session/Session.h"
+#include "runtime/device/Gangs.h"
+#include "runtime/twin/RegionRecord.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace acctwin::runtime {
+using namespace std::chrono_literals;
+
+/// Whole arrays are handled until launches have used this many bytes of them.
+constexpr uint64_t FreeBytes = 256 << 20;
+/// Below this, it costs less to handle arrays whole than to listen.
+constexpr uint64_t LeastSparedBytes = 32 << 10;
+constexpr uint64_t SerialInterval = 64;
+constexpr auto CostOfThreads = 10us, CostOfQueue = 50us;
+constexpr uint64_t BytesCopiedPerNanosecond = 8;
+
+static std::atomic<uint64_t> UsedBytes = 0;
+
+Economy::Economy(Launch &Region, Twin &Run, bool KeepsApart)
+    : Region(Region), Run(Run), Past(recordOf<Record>(Region)),
+      MaySpare(!KeepsApart && !options().Ieee),
+      IsSparing(MaySpare && !options().WholeArrays && UsedBytes >= FreeBytes) {
+  ++Past.Launches;
+  Run.LetsLoansStand = IsSparing;
+}
+
+bool Economy::isThorough() const {
+  return std::has_single_bit(Past.Launches) || options().TraceAll;
+}
+
+// A twin needs the device's memory as the kernel found it in two cases: to make
+// ready a block that it comes to on its way, and to give back values that it
+// was lent. With neither, the two share nothing.
+bool Economy::mayOverlap() const {
+  if (!Region.Site.TwinIsClosed || !(Region.Device->Hardware->isReadInPlace()
+                                         ? wasWorthThreads(Region.Site.Kernel)
+                                         : Past.SerialTime > CostOfQueue))
+    return false;
+  // An empty twin makes the arguments' blocks ready.
+  Run.run([](void *const *) {});
+  return Run.ending() == Twin::Ending::Finished &&
+         std::ranges::none_of(Run.Loans, &Loan::needsOrder);
+}
+
+uint64_t Economy::chooseThreads(bool MayOverlap) const {
+  if (!Region.What.TwinShares || !MaySpare || options().SerialTwin ||
+      Past.HasFailed || isThorough() || Past.Launches % SerialInterval == 0)
+    return 1;
+  auto Threads = static_cast<int64_t>(
+      std::min<uint64_t>(threadCount(), Region.mostGangs()));
+  auto Shared = Past.SerialTime / Threads + CostOfThreads;
+  // The CPU device's kernel could have run on the other cores for nothing.
+  if (MayOverlap && Region.Device->Hardware->isReadInPlace())
+    Shared += Past.SerialTime / Threads - Past.SerialTime / 20;
+  if (!Run.keepsInputs())
+    Shared += Past.WrittenBytes / BytesCopiedPerNanosecond * 1ns;
+  return Shared < Past.SerialTime ? Threads : 1;
+}
+
+void Economy::runTwin(Twin::Manner How) {
+  Run.runPlain(How);
+  if (How.Threads == 1)
+    Past.SerialTime = Run.timeInCode();
+  else if (!Run.wasShared())
+    noteFailure();
+  uint64_t Used = 0, Whole = 0, Written = 0;
+  for (size_t I = 0; I < Run.Touched.size(); ++I) {
+    uint64_t Size = Run.Touched[I]->size();
+    Used += Size;
+    if (!Region.mayWrite(Run.Touched[I]))
+      continue;
+    Whole += Size;
+    Written += Run.written(I) ? Run.written(I)->byteCount() : Size;
+  }
+  Past.WrittenBytes = Written;
+  if (How.Listens)
+    Past.WritesLittle = Whole >= LeastSparedBytes && 2 * Written < Whole;
+  if (!IsSparing)
+    UsedBytes += Used;
+}
+
+void Economy::runBesideKernel(Twin::Manner How) {
+  bool HasRun = false;
+  std::function<void()> RunTwin = [&] {
+    HasRun = true;
+    runTwin(How);
+  };
+  if (Region.Device->Hardware->isReadInPlace()) {
+    Region.runKernel(&RunTwin);
+    if (!HasRun)
+      RunTwin();
+    return;
+  }
+  // While launches are compared, the program's own work is never queued.
+  Queue &Waiter = Region.Device->Activity[0];
+  Waiter.push([&] { Region.runKernel(); });
+  RunTwin();
+  Waiter.wait();
+}
+
+bool Economy::runTwinAndPerhapsKernel(bool WasTraced) {
+  Twin::Manner How{.Listens = IsSparing && (Past.WritesLittle || isThorough())};
+  bool KeepsLate = IsSparing && Past.WritesLittle;
+  bool Overlaps = !(KeepsLate && Run.keepsInputs()) && mayOverlap();
+  How.Threads = WasTraced ? 1 : chooseThreads(Overlaps);
+  if (How.Threads > 1 &&
+      (KeepsLate || Region.Device->Hardware->isReadInPlace()))
+    Overlaps = false;
+  How.KeepsInputsLate = KeepsLate && !Overlaps;
+  Overlaps ? runBesideKernel(How) : runTwin(How);
+  return Overlaps;
+}
+
+} // namespace acctwin::runtime

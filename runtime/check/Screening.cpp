@@ -1,0 +1,152 @@
+// Compares bytes first, and values only in the runs where those differ.
+#include "runtime/check/Screening.h"
+#include "lib/compare/EqualPrefixes.h"
+#include "runtime/base/Stopwatch.h"
+#include "runtime/track/Tracker.h"
+
+namespace acctwin::runtime {
+
+/// A block is compared in full once that would add this little to the launches
+/// that have left some of it out: a part of what they compared, and a few bytes
+/// for each.
+constexpr uint64_t ShareOfWork = 16, BytesForEachLaunch = 4096;
+
+static uint64_t workOf(const Runs &Seen) {
+  return (Seen.byteCount() / ShareOfWork) + BytesForEachLaunch;
+}
+
+static bool isDueInFull(const TrackedBlock &Tracked, const Runs &Written) {
+  const Block &Storage = Tracked.Storage;
+  return Storage.Exposed || Tracked.Reference.hasDiverged() ||
+         (Tracked.Partly ? Tracked.Partly->Work : 0) + workOf(Written) >=
+             Storage.size();
+}
+
+/// The whole elements of \p Written that have any of \p Bytes.
+static Runs elementsOf(const Output &Written, const Runs &Bytes) {
+  uint64_t Size = Written.Spelling.Type->size(), Begin = Written.Part.Begin;
+  Runs Result;
+  for (Range Run : Bytes.within(Written.Part))
+    Result.append(
+        {(Run.Begin - Begin) / Size, (Run.End - Begin + Size - 1) / Size});
+  return Result;
+}
+
+Screening::Screening(Launch &Region, Twin &Run, std::span<const Output> Outputs,
+                     bool MayLeaveOut)
+    : Region(Region), Run(Run) {
+  screenAll(Outputs, MayLeaveOut);
+  // A kernel that is wrong somewhere may well have gone its own way.
+  if (HasFailed && HasLeftOut)
+    screenAll(Outputs, false);
+}
+
+void Screening::screenAll(std::span<const Output> Outputs, bool MayLeaveOut) {
+  for (size_t I = 0; I < Run.Touched.size(); ++I) {
+    const BlockRef &Storage = Run.Touched[I];
+    if (!Region.mayWrite(Storage))
+      continue;
+    const TrackedBlock &Tracked = asItStands(*Storage);
+    const Runs *Written = Run.written(I);
+    bool IsPartial = MayLeaveOut && Written && !isDueInFull(Tracked, *Written);
+    HasLeftOut |= IsPartial;
+    Results[Storage.get()] = {Storage, &Run.Loans[I],
+                              IsPartial ? *Written : Runs(Tracked.whole())};
+  }
+  forEachBlock(Outputs, [&](std::span<const Output> Parts) {
+    screen(Parts, Results.at(Parts.front().Storage));
+  });
+}
+
+void Screening::screen(std::span<const Output> Parts, Result &Found) {
+  Block &Storage = *Found.Storage;
+  TrackedBlock &Tracked = asItStands(Storage);
+  if (Tracked.Reference.hasDiverged() ||
+      std::ranges::any_of(
+          Parts, [](const Output &Each) { return !Each.Open.empty(); }))
+    return;
+  Stopwatch Timer(Phase::Compare, Found.Seen.byteCount());
+  // An element is judged whole, though only some of it was written.
+  uint64_t Margin = Storage.Spelling.Type->size();
+  for (const Output &Each : Parts)
+    Margin = std::max(Margin, Each.Spelling.Type->size());
+  Range Extent = Found.Seen.extent();
+  Address Values = Tracked.Reference.begin();
+  Address OnDevice = Storage.read(Tracked.whole().intersect(
+      {Extent.Begin - std::min(Extent.Begin, Margin), Extent.End + Margin}));
+  for (Range Part : Found.Seen)
+    if (!(Tracked.Standing
+              ? Tracked.Standing->sift(Part, OnDevice)
+              : areEqual(pointerTo(Values + Part.Begin),
+                         pointerTo(OnDevice + Part.Begin), Part.size())))
+      Found.Differing.append(Part);
+
+  HasDifferences |= !Found.Differing.empty();
+  Runs Lent = Tracked.stillLent(Found.Differing);
+  Lent.copy(Values, OnDevice);
+  if (!count(Parts, Found, OnDevice)) {
+    Found.Counts.clear();
+    HasFailed = true;
+  }
+  Lent.copy(Values, Tracked.Reference.snapshot());
+}
+
+bool Screening::count(std::span<const Output> Parts, Result &Found,
+                      Address OnDevice) {
+  Address Values = referenceOf(*Found.Storage).begin();
+  for (const Output &Written : Parts) {
+    const ElementType &Type = *Written.Spelling.Type;
+    uint64_t Seen = Parts.size() == 1
+                        ? Found.Seen.byteCount()
+                        : Found.Seen.within(Written.Part).byteCount();
+    ValueCounts &Counts = Found.Counts.emplace_back(
+        (std::min(Seen, Written.Part.size()) + Type.size() - 1) / Type.size() *
+        Type.valuesPerElement());
+    if (Found.Differing.empty())
+      continue;
+    QuietCheck Check(Written.describe(Region));
+    for (Range Elements : elementsOf(Written, Found.Differing))
+      if (uint64_t Begin = Written.Part.Begin + (Elements.Begin * Type.size());
+          !Check.passes(pointerTo(Values + Begin), pointerTo(OnDevice + Begin),
+                        Elements.size()))
+        return false;
+    Counts.Tolerated = Check.tolerated();
+  }
+  return true;
+}
+
+void Screening::noteSeen(const Result &Found) {
+  TrackedBlock &Tracked = asItStands(*Found.Storage);
+  if (Found.Seen.contains(Tracked.whole()))
+    return Tracked.Partly.reset();
+  if (!Tracked.Partly)
+    Tracked.Partly = {Region.place(), Region.Number};
+  Tracked.Partly->LastRegion = Region.place();
+  Tracked.Partly->LastLaunch = Region.Number;
+  Tracked.Partly->Work += workOf(Found.Seen);
+  Tracked.Owner.Strays.add(Found.Storage);
+}
+
+bool Screening::accept(std::span<const Output> Parts) {
+  Result &Found = Results.at(Parts.front().Storage);
+  if (Found.Counts.empty() ||
+      (!Found.Differing.empty() && !QuietCheck::sufficesForDifferences()))
+    return false;
+  for (size_t I = 0; I < Parts.size(); ++I)
+    if (Found.Counts[I].Compared)
+      QuietCheck::count(Parts[I].describe(Region), Found.Counts[I]);
+  TrackedBlock &Tracked = asItStands(*Found.Storage);
+  if (!Found.Differing.empty()) {
+    Stopwatch Timer(Phase::Upkeep);
+    if (!Run.inputs().covers(*Found.Storage, Found.Differing))
+      Run.inputs().complete(*Found.Storage);
+    Tracked.Reference.alignEach(Found.Differing);
+    Tracked.stillLent(Found.Differing)
+        .copy(Tracked.Reference.begin(), Tracked.Reference.snapshot());
+  }
+  noteSeen(Found);
+  Found.Lent->Sifted = std::move(Found.Seen);
+  return true;
+}
+
+} // namespace acctwin::runtime

@@ -1,0 +1,48 @@
+// The first look at a launch's results, which reports nothing. What passes it
+// needs no more work than the twin's writes call for.
+#pragma once
+
+#include "lib/session/QuietCheck.h"
+#include "runtime/twin/Outputs.h"
+#include "runtime/twin/Twin.h"
+
+namespace acctwin::runtime {
+
+/// Lives for one launch, under the device's lock.
+class Screening {
+public:
+  /// Comes after the kernel. If \p MayLeaveOut, large arrays may be looked at
+  /// only where the twin wrote.
+  Screening(Launch &Region, Twin &Run, std::span<const Output> Outputs,
+            bool MayLeaveOut);
+
+  /// Whether any value may be outside its tolerance.
+  bool hasFailed() const { return HasFailed; }
+  bool hasDifferences() const { return HasDifferences; }
+  /// If the block of \p Parts needs no other comparison, counts its values,
+  /// brings its reference into step, and returns true.
+  bool accept(std::span<const Output> Parts);
+
+private:
+  struct Result {
+    BlockRef Storage;
+    Loan *Lent = nullptr;
+    Runs Seen;      ///< Offsets.
+    Runs Differing; ///< Runs among those that have some difference.
+    std::vector<ValueCounts> Counts; ///< For each part, if they all passed.
+  };
+
+  void screenAll(std::span<const Output> Outputs, bool MayLeaveOut);
+  void screen(std::span<const Output> Parts, Result &Found);
+  bool count(std::span<const Output> Parts, Result &Found, Address OnDevice);
+  void noteSeen(const Result &Found);
+
+  Launch &Region;
+  Twin &Run;
+  std::unordered_map<const Block *, Result> Results;
+  bool HasFailed = false;
+  bool HasDifferences = false;
+  bool HasLeftOut = false;
+};
+
+} // namespace acctwin::runtime

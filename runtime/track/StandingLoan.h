@@ -1,0 +1,57 @@
+// Leaves the host's values in a reference copy from one launch to the next,
+// wherever the device has none.
+//
+// Work arrays are filled over many launches, or never in full. To lend and take
+// back the rest at each launch would cost more than the launch.
+#pragma once
+
+#include "runtime/base/Runs.h"
+
+#include <memory>
+
+namespace acctwin::runtime {
+
+class TrackedBlock;
+
+/// While it stands, the ledger is not told which elements launches have set.
+/// Ranges are offsets in the block.
+class StandingLoan {
+public:
+  /// Null unless \p To holds plain numbers, and its only wrong ones have held
+  /// the fill pattern since it was made.
+  static std::shared_ptr<StandingLoan> open(TrackedBlock &To);
+
+  /// What had no value when the last launch was closed.
+  Runs unset() const;
+  /// Tells one such set from another, and is 0 for the empty one.
+  uint64_t hash() const { return Hash; }
+
+  /// Sees what a twin and its kernel have set in \p Part, which \p OnDevice
+  /// shows. Returns whether the two sides are equal in the rest of it.
+  bool sift(Range Part, Address OnDevice);
+  /// What the last sift() of \p Part left unset.
+  Runs leftUnset(Range Part) const;
+  /// Ends a launch, after which \p Sifted has been sifted.
+  void close(const Runs &Sifted);
+
+  /// Takes the values back, and tells the ledger all.
+  void end();
+
+  StandingLoan(TrackedBlock &To, uint64_t Fill, unsigned Size);
+
+private:
+  /// Elements have a bit each.
+  using Bits = std::vector<uint64_t>;
+
+  Range elementsIn(Range Part) const;
+  Runs runsOf(const Bits &Chosen, Range Part) const;
+
+  TrackedBlock &To;
+  uint64_t Fill;
+  unsigned Size; ///< Of an element.
+  Bits Unset;
+  Bits Left; ///< As Unset, but for what has been sifted since.
+  uint64_t Hash = 0;
+};
+
+} // namespace acctwin::runtime
