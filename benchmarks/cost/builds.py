@@ -76,22 +76,33 @@ def children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+@dataclass
+class Toolchain:
+    drivers: Path
+    # As for --offload-arch. Empty for the CPU device.
+    gpu: str = ""
+
+    @property
+    def device_type(self) -> str:
+        return "cpu" if not self.gpu else "radeon" if self.gpu.startswith("gfx") else "nvidia"
+
+
 def is_fortran(name: str) -> bool:
     return (SOURCES / f"{name}.f90").exists()
 
 
 class Program:
-    """One build of one benchmark, made in `folder` with the drivers in `drivers`."""
+    """One build of one benchmark, made in `folder`."""
 
-    def __init__(self, name: str, way: str, drivers: Path, folder: Path) -> None:
-        self.name, self.folder = name, folder
+    def __init__(self, name: str, way: str, tools: Toolchain, folder: Path) -> None:
+        self.name, self.tools, self.folder = name, tools, folder
         self.path = folder / f"{name}.{way}"
         fortran = is_fortran(name)
         source = next(SOURCES.rglob(f"{name}.*"))
         flags = ["-O2", "-march=native"]
         if way in FLAGS:
-            compiler = str(drivers / ("acctwin-fortran" if fortran else "acctwin-cc"))
-            flags += FLAGS[way]
+            compiler = str(tools.drivers / ("acctwin-fortran" if fortran else "acctwin-cc"))
+            flags += FLAGS[way] + ([f"--offload-arch={tools.gpu}"] if tools.gpu else [])
         else:
             compiler = "flang-22" if fortran else "clang-22"
             # The CPU device does not fuse either.
@@ -121,7 +132,8 @@ class Program:
                        "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "-n", str(RANKS),
                        *command]
         start = time.monotonic()
-        output = call(command, self.folder, OMP_NUM_THREADS=str(threads), ACC_DEVICE_TYPE="cpu",
+        output = call(command, self.folder, OMP_NUM_THREADS=str(threads),
+                      ACC_DEVICE_TYPE=self.tools.device_type,
                       ACCTWIN_COMPARE=f"json=report-%r.json,{options}")
         seconds = time.monotonic() - start
         kib = sum(map(int, (self.folder / "report-memory").read_text().split()))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from builds import Program, call
+from builds import Program, Toolchain, call
 from tables import Target
 
 COMPARING = (("`=values`", "values"), ("`-fauto-compare`", "all"))
@@ -32,10 +32,10 @@ def engine_targets(points: list[EnginePoint]) -> list[Target]:
             for each in points if each.size == 256 << 20]
 
 
-def tiny_regions(drivers: Path, folder: Path) -> list[Target]:
+def tiny_regions(tools: Toolchain, folder: Path) -> list[Target]:
     found = []
     for label, way in COMPARING:
-        program = Program("tiny", way, drivers, folder)
+        program = Program("tiny", way, tools, folder)
         few, many = (float(program.run(mappings).output) for mappings in (10, 100_000))
         found += [Target(f"Tiny region, {label}, µs with 10 mappings", few, 10),
                   Target(f"Tiny region, {label}, µs with 100,000 mappings", many, 10),
@@ -44,11 +44,11 @@ def tiny_regions(drivers: Path, folder: Path) -> list[Target]:
     return found
 
 
-def growth(rounds: int, drivers: Path, folder: Path) -> list[Target]:
+def growth(rounds: int, tools: Toolchain, folder: Path) -> list[Target]:
     """Both data sizes are beyond the caches. A limit of 12 leaves room for noise."""
     found = []
     for label, way in COMPARING:
-        program = Program("growth", way, drivers, folder)
+        program = Program("growth", way, tools, folder)
         little, much, short, long = (
             min(program.run(length, steps) for _ in range(rounds))
             for length, steps in ((4_000_000, 4), (40_000_000, 4), (20_000, 1000),

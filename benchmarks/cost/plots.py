@@ -61,7 +61,7 @@ def compare_time(points: list[EnginePoint], results: list[Result], path: Path) -
                     label=f"doubles, {label}, one thread")
     axes.loglog([each.size for each in chosen], [each.memcmp_seconds for each in chosen], "k:",
                 label="memcmp")
-    for each, marker in zip(results, "ov^<>sPXD*"):
+    for each, marker in zip(results, "ov^<>sPXD*hpd"):
         run = each.runs["values"]
         seconds, size = run.phase("compare")
         arrays = run.count("arrays_compared") / len(run.summaries)

@@ -13,7 +13,7 @@ from typing import Iterator
 
 import micro
 import suite
-from builds import CORES
+from builds import CORES, Toolchain
 from tables import target_table
 
 MICRO = ["engine", "tiny", "growth"]
@@ -30,6 +30,8 @@ def read_arguments() -> argparse.Namespace:
                         help=f"any of {', '.join(suite.NAMES + MICRO)} (default: all)")
     parser.add_argument("--size", type=str.lower, choices=["small", "medium", "large"],
                         default="medium")
+    parser.add_argument("--offload-arch", type=str.lower, default="", metavar="GPU",
+                        help="such as sm_90 or gfx90a (default: the CPU device)")
     parser.add_argument("--rounds", type=int, default=3, help="the fastest counts (default: 3)")
     parser.add_argument("--build", type=Path, default=Path("build"), help="acctwin's build folder")
     parser.add_argument("--out", type=Path, help="default: benchmarks/results in the build folder")
@@ -56,8 +58,8 @@ def main() -> int:
     names = [name for name in suite.NAMES if name in args.parts]
     points, targets = [], []
     with tempfile.TemporaryDirectory() as temporary:
-        drivers, folder = build / "bin", Path(temporary)
-        benchmarks = [suite.Benchmark(name, args.size, drivers, folder)
+        tools, folder = Toolchain(build / "bin", args.offload_arch), Path(temporary)
+        benchmarks = [suite.Benchmark(name, args.size, tools, folder)
                       for name in progress("Building, and checking with FMA", names)]
         for number in range(args.rounds):
             for _, each in zip(progress(f"Round {number + 1}", names), benchmarks):
@@ -67,12 +69,13 @@ def main() -> int:
                 points = micro.engine(build, folder)
                 targets += micro.engine_targets(points)
             elif part == "tiny":
-                targets += micro.tiny_regions(drivers, folder)
+                targets += micro.tiny_regions(tools, folder)
             else:
-                targets += micro.growth(args.rounds, drivers, folder)
+                targets += micro.growth(args.rounds, tools, folder)
 
     results = [each.result() for each in benchmarks]
-    sections = [f"Size {args.size}, {CORES} cores, fastest of {args.rounds}.\n"]
+    sections = [f"Size {args.size}, {args.offload_arch or 'the CPU device'}, {CORES} cores, "
+                f"fastest of {args.rounds}.\n"]
     if results:
         sections += suite.tables(results)
         if args.size != "small":

@@ -1,17 +1,21 @@
-"""Times the ten programs in every build."""
+"""Times the programs in every build."""
 
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from builds import Program, Run, is_fortran
+from builds import Program, Run, Toolchain
 from tables import Target, table
 
-NAMES = ["ostencil", "olbm", "omriq", "palm", "ep", "cg", "csp", "minighost", "ilbdc", "bt"]
+# By how much of its arrays a launch touches.
+WHOLE = ["ostencil", "olbm", "omriq", "palm", "ep", "cg", "csp", "minighost", "ilbdc", "bt"]
+PARTIAL = ["wavefront", "planes", "multigrid"]
+NAMES = WHOLE + PARTIAL
 PLAIN = ["serial", "openmp", "device"]
 TIMED = [*PLAIN, "values", "all"]
 FUSED = ["fma", "all-fma"]
+COMPARING = {"values": "`=values`", "all": "`-fauto-compare`"}
 PHASES = ["serial", "device", "transfer", "compare", "upkeep"]
 
 
@@ -26,21 +30,19 @@ class Result:
     def floor(self) -> float:
         return self.runs["serial"].seconds + self.runs["device"].seconds
 
-    @property
-    def values_ratio(self) -> float:
-        return self.runs["values"].seconds / self.floor
+    def time_ratio(self, way: str) -> float:
+        return self.runs[way].seconds / self.floor
 
     @property
-    def all_ratio(self) -> float:
-        return self.runs["all"].seconds / self.runs["values"].seconds
+    def twin_ratio(self) -> float:
+        return self.runs["values"].phase("serial")[0] / self.runs["serial"].seconds
 
     @property
     def openmp_ratio(self) -> float:
         return self.runs["device"].seconds / self.runs["openmp"].seconds
 
-    @property
-    def memory_ratio(self) -> float:
-        return self.runs["values"].mib / self.runs["device"].mib
+    def memory_ratio(self, way: str) -> float:
+        return self.runs[way].mib / self.runs["device"].mib
 
     def compile_ratio(self, way: str) -> float:
         return self.compiles[way] / self.compiles["serial"]
@@ -49,9 +51,9 @@ class Result:
 class Benchmark:
     """Builds a program in every way, and checks the builds that are not timed."""
 
-    def __init__(self, name: str, size: str, drivers: Path, folder: Path) -> None:
+    def __init__(self, name: str, size: str, tools: Toolchain, folder: Path) -> None:
         self.name, self.size = name, size
-        self.builds = {way: Program(name, way, drivers, folder) for way in [*TIMED, *FUSED]}
+        self.builds = {way: Program(name, way, tools, folder) for way in [*TIMED, *FUSED]}
         self.runs: dict[str, Run] = {}
         for way in FUSED:
             self.run(way)
@@ -90,30 +92,36 @@ def tables(results: list[Result]) -> list[str]:
         [[each.name] + [f"{each.runs['values'].phase(phase)[0]:.3f}" for phase in PHASES]
          for each in results])
     ratios = table(
-        ["Ratios", "`=values`", "with `scanhost`", "`-fauto-compare`", "CPU device", "Memory",
-         "Compile"],
+        ["Ratios", "`=values`", "with `scanhost`", "`-fauto-compare`", "Twin", "CPU device",
+         "Memory, `=values`", "Memory, `-fauto-compare`", "Compile"],
         [[each.name] + [f"{ratio:.2f}" for ratio in (
-            each.values_ratio, each.runs["scanhost"].seconds / each.floor, each.all_ratio,
-            each.openmp_ratio, each.memory_ratio, each.compile_ratio("all"))] for each in results])
+            *map(each.time_ratio, ("values", "scanhost", "all")), each.twin_ratio,
+            each.openmp_ratio, *map(each.memory_ratio, COMPARING), each.compile_ratio("all"))]
+         for each in results])
     return [counts, seconds, phases, ratios]
 
 
+def time_targets(results: list[Result]) -> list[Target]:
+    found = []
+    for names, group, way, mean, worst in (
+            (WHOLE, "whole arrays", "values", 1.0, 2.5), (WHOLE, "whole arrays", "all", 1.4, 2.5),
+            (PARTIAL, "parts", "values", 1.1, 1.5), (PARTIAL, "parts", "all", 1.8, 2.5)):
+        if ratios := [each.time_ratio(way) for each in results if each.name in names]:
+            measure = f"{COMPARING[way]} / (serial + device only), {group}"
+            found += [Target(f"{measure}, mean", geometric_mean(ratios), mean),
+                      Target(f"{measure}, worst", max(ratios), worst)]
+    return found
+
+
 def targets(results: list[Result]) -> list[Target]:
-    values = "`=values` / (serial + device only)"
-    found = [
-        Target(f"{values}, mean", geometric_mean(each.values_ratio for each in results), 1.5),
-        Target(f"{values}, worst", max(each.values_ratio for each in results), 2.5),
-    ]
-    if fortran := [each.values_ratio for each in results if is_fortran(each.name)]:
-        found.append(Target(f"{values}, mean of Fortran", geometric_mean(fortran), 1.5))
-    return found + [
-        Target("`-fauto-compare` / `=values`, mean",
-               geometric_mean(each.all_ratio for each in results), 2),
+    return time_targets(results) + [
+        Target("Twin / serial, mean", geometric_mean(each.twin_ratio for each in results), 0.6),
         Target("Device only / OpenMP, mean",
                geometric_mean(each.openmp_ratio for each in results), 1.2),
-        Target("Peak memory, `=values` / device only, worst",
-               max(each.memory_ratio for each in results), 2),
+        *(Target(f"Peak memory, {COMPARING[way]} / device only, worst",
+                 max(each.memory_ratio(way) for each in results), limit)
+          for way, limit in (("values", 2), ("all", 3))),
         *(Target(f"Compile and link, {label} / plain `-O2`, worst",
                  max(each.compile_ratio(way) for each in results), 3)
-          for label, way in (("`=values`", "values"), ("`-fauto-compare`", "all"))),
+          for way, label in COMPARING.items()),
     ]

@@ -25,7 +25,8 @@ def run(runtime: Path, command: str, rate: float) -> list[str]:
             "LD_PRELOAD": str(runtime.resolve()),
             "INJECT_LOG": log.name,
             "INJECT_RATE": str(rate),
-            "ACCTWIN_COMPARE": "silent",
+            # Otherwise equal arrays would not come to the check that plants the error.
+            "ACCTWIN_COMPARE": "silent,wholearrays,serialtwin",
             "OMP_NUM_THREADS": "1",
         }
         subprocess.run(shlex.split(command), env=os.environ | settings, capture_output=True)

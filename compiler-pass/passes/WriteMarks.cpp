@@ -108,6 +108,44 @@ bool isLoadedIn(const Loop &Within, Value *Address) {
   return false;
 }
 
+/// Takes a 32-bit subscript not to wrap, which LLVM forgets as it reassociates.
+/// One that did would span gigabytes, and its writes be found as strays.
+struct SubscriptWidener : SCEVRewriteVisitor<SubscriptWidener> {
+  using SCEVRewriteVisitor::SCEVRewriteVisitor;
+
+  const SCEV *visitSignExtendExpr(const SCEVSignExtendExpr *Wide) {
+    return widen(Wide);
+  }
+  const SCEV *visitZeroExtendExpr(const SCEVZeroExtendExpr *Wide) {
+    return widen(Wide);
+  }
+
+private:
+  const SCEV *widen(const SCEVIntegralCastExpr *Wide) {
+    const auto *Steps = dyn_cast<SCEVAddRecExpr>(Wide->getOperand());
+    if (!Steps || !Steps->isAffine() || !Steps->getType()->isIntegerTy(32))
+      return Wide;
+    return SE.getAddRecExpr(
+        visit(SE.getCastExpr(Wide->getSCEVType(), Steps->getStart(),
+                             Wide->getType())),
+        SE.getSignExtendExpr(Steps->getOperand(1), Wide->getType()),
+        Steps->getLoop(), SCEV::FlagAnyWrap);
+  }
+};
+
+/// Scalar evolution would see through them, and then refuse to compute them
+/// again for fear of a zero.
+void hideQuotients(Function &Code) {
+  for (Instruction &Each : make_early_inc_range(instructions(Code)))
+    if ((Each.getOpcode() == Instruction::UDiv ||
+         Each.getOpcode() == Instruction::URem) &&
+        !isa<Constant>(Each.getOperand(1))) {
+      auto *Hidden = new FreezeInst(&Each, "", std::next(Each.getIterator()));
+      Each.replaceUsesWithIf(
+          Hidden, [&](const Use &By) { return By.getUser() != Hidden; });
+    }
+}
+
 class Marker {
 public:
   Marker(Function &Code, FunctionAnalysisManager &Analyses)
@@ -227,7 +265,8 @@ void Marker::mark(const Write &Each) {
                 widen(Evolution.getUnknown(Each.Size))}};
   Sweep Hoisted{
       Each.At,
-      {Evolution.getSCEV(Each.Address), widen(Evolution.getSCEV(Each.Size))}};
+      {SubscriptWidener(Evolution).visit(Evolution.getSCEV(Each.Address)),
+       widen(Evolution.getSCEV(Each.Size))}};
   for (const Loop *Within = Loops.getLoopFor(Each.At->getParent());
        Within && hoist(Hoisted, *Within); Within = Within->getParentLoop())
     Writes = Hoisted;
@@ -262,6 +301,8 @@ bool markWrites(Module &Unit, FunctionAnalysisManager &Analyses) {
   for (Function *Code : Twins) {
     if (!Code->onlyReadsMemory())
       Code->removeFnAttr(Attribute::Memory);
+    hideQuotients(*Code);
+    Analyses.invalidate(*Code, PreservedAnalyses::allInSet<CFGAnalyses>());
     Marker Marks(*Code, Analyses);
     SmallVector<Write> Writes;
     for (Instruction &Each : instructions(*Code))

@@ -77,7 +77,7 @@ void __acctwin_twin_reached(uint64_t *Traced, uint64_t Blocks) {
   Twin *Run = Twin::current();
   if (!Run || Run->Errors.isOn())
     return;
-  Run->ReachedNewCode = true;
+  Run->noteNewCode(Traced, Blocks);
   std::atomic_ref(*Traced).fetch_or(Blocks, std::memory_order_relaxed);
 }
 

@@ -1,6 +1,7 @@
 // Set operations on runs of bytes.
 #include "runtime/base/Runs.h"
 #include "lib/compare/Shares.h"
+#include "runtime/base/EqualElements.h"
 
 #include <algorithm>
 #include <bit>
@@ -40,19 +41,11 @@ Runs Runs::within(Range Part) const {
   return Result;
 }
 
-void Runs::append(Range Added) {
-  if (Added.empty())
-    return;
-  if (Items.empty() || Items.back().End < Added.Begin)
-    Items.push_back(Added);
-  else
-    Items.back().End = std::max(Items.back().End, Added.End);
-}
-
 void Runs::add(const Runs &Other) {
   if (Other.empty())
     return;
   Runs Union;
+  Union.Items.reserve(size() + Other.size());
   auto Next = Other.begin();
   for (Range Own : Items) {
     for (; Next != Other.end() && Next->Begin < Own.Begin; ++Next)
@@ -178,15 +171,36 @@ Range Scanner::scalarAt(uint64_t Offset) const {
   return {Offset, Offset + 1};
 }
 
+/// \p Groups are whole groups of numbers of \p Size bytes.
+[[gnu::target_clones("avx512f", "avx2", "default")]] void
+scanGroups(Address Left, Address Right, Range Groups, uint64_t Size,
+           Runs &Out) {
+  for (uint64_t At = Groups.Begin; At < Groups.End;
+       At += GroupOfElements * Size)
+    forEachRunOfBits(Size == 8 ? ~findEqual<uint64_t>(Left + At, Right + At)
+                               : ~findEqual<uint32_t>(Left + At, Right + At),
+                     [&](Range Run) {
+                       Out.append(
+                           {At + (Run.Begin * Size), At + (Run.End * Size)});
+                     });
+}
+
 void Scanner::scan(Range Within, Runs &Out) const {
+  if (uint64_t Size = Type.size();
+      Type.isScalar() && (Size == 4 || Size == 8)) {
+    Range Head = Within.intersect({0, (Within.Begin + Size - 1) / Size * Size});
+    if (!Head.empty() &&
+        !equalBytes(Left + Head.Begin, Right + Head.Begin, Head.size()))
+      Out.append(Head);
+    Within.Begin += Head.size();
+    uint64_t End = Within.End - (Within.size() % (GroupOfElements * Size));
+    scanGroups(Left, Right, {Within.Begin, End}, Size, Out);
+    Within.Begin = End;
+  }
   for (uint64_t At = skipEqual(Within); At < Within.End;
        At = skipEqual({At, Within.End})) {
     Range Run = scalarAt(At).intersect(Within);
-    if (Type.isScalar() && Type.size() == 8)
-      Run.End = skipDiffering<uint64_t>({Run.End, Within.End});
-    else if (Type.isScalar() && Type.size() == 4)
-      Run.End = skipDiffering<uint32_t>({Run.End, Within.End});
-    else if (Type.isScalar() && Type.size() == 1)
+    if (Type.isScalar() && Type.size() == 1)
       Run.End = skipDiffering<uint8_t>({Run.End, Within.End});
     Out.append(Run);
     At = Run.End;

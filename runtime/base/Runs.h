@@ -15,6 +15,7 @@ public:
   auto begin() const { return Items.begin(); }
   auto end() const { return Items.end(); }
   bool empty() const { return Items.empty(); }
+  size_t size() const { return Items.size(); }
   /// The least range that holds them all.
   Range extent() const {
     return empty() ? Range() : Range{Items.front().Begin, Items.back().End};
@@ -31,7 +32,14 @@ public:
   Runs within(Range Part) const;
 
   /// \p Added must not start before the last run does.
-  void append(Range Added);
+  void append(Range Added) {
+    if (Added.empty())
+      return;
+    if (Items.empty() || Items.back().End < Added.Begin)
+      Items.push_back(Added);
+    else if (Items.back().End < Added.End)
+      Items.back().End = Added.End;
+  }
   void add(const Runs &Other);
   void remove(Range Removed);
   void remove(const Runs &Other);

@@ -261,7 +261,7 @@ void CheckedLaunch::screen() {
     return;
   Screened.emplace(
       Region, Run, Outputs,
-      !Thrift.isThorough() && !Run.ReachedNewCode &&
+      !Thrift.isThorough() && Run.NewCode.empty() &&
           !(Region.What.FloatsSteer && Trials.mayDiffer()) &&
           std::ranges::none_of(Run.Loans, &Loan::hasDoubtfulValues));
   if (!Screened->hasFailed())

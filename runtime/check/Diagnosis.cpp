@@ -118,6 +118,19 @@ void Diagnosis::traceAgain(uint64_t Budget) {
     Run.inputs().replay([&] { trace(Budget, true); });
 }
 
+/// Code that a sample comes to is common, and needs no deeper trace.
+void Diagnosis::sampleNewCode() {
+  uint64_t Budget = Sampled->budgetForEarlyCode();
+  if (Run.NewCode.empty() || !Budget)
+    return;
+  for (auto [Traced, Blocks] : Run.NewCode)
+    std::atomic_ref(*Traced) &= ~Blocks;
+  traceAgain(Budget);
+  std::erase_if(Run.NewCode, [](auto &Each) {
+    return !(Each.second & ~std::atomic_ref(*Each.first).fetch_or(Each.second));
+  });
+}
+
 /// What changed was written, whether or not the sample saw it.
 void Diagnosis::checkChanges() {
   std::vector<Footprint> Changed;
@@ -244,6 +257,7 @@ bool Diagnosis::finish(const Invocation &Call,
                        std::span<const Output> Outputs) {
   bool HasCauses = false;
   if (IsOn) {
+    sampleNewCode();
     traceAgain(Sampled->budgetForNews(Run, Blocks));
     traceAgain(Sampled->budgetForDoubts());
     if (NeedsFootprint && !Sampled->isWhole())

@@ -78,8 +78,12 @@ void Economy::runTwin(Twin::Manner How) {
     Written += Run.written(I) ? Run.written(I)->byteCount() : Size;
   }
   Past.WrittenBytes = Written;
-  if (How.Listens)
-    Past.WritesLittle = Whole >= LeastSparedBytes && 2 * Written < Whole;
+  Past.WritableBytes = Whole;
+  if (How.Listens) {
+    Past.AllWritable += Whole;
+    Past.AllWritten += Written;
+    Past.CostOfListening += Run.costOfListening();
+  }
   if (!IsSparing)
     UsedBytes += Used;
 }
@@ -104,8 +108,11 @@ void Economy::runBesideKernel(Twin::Manner How) {
 }
 
 bool Economy::runTwinAndPerhapsKernel(bool WasTraced) {
-  Twin::Manner How{.Listens = IsSparing && (Past.WritesLittle || isThorough())};
-  bool KeepsLate = IsSparing && Past.WritesLittle;
+  Twin::Manner How{
+      .Listens = IsSparing && Past.WritableBytes >= LeastSparedBytes &&
+                 (isThorough() ||
+                  Past.AllWritten + Past.CostOfListening <= Past.AllWritable)};
+  bool KeepsLate = How.Listens && 2 * Past.AllWritten <= Past.AllWritable;
   bool Overlaps = !(KeepsLate && Run.keepsInputs()) && mayOverlap();
   How.Threads = WasTraced ? 1 : chooseThreads(Overlaps);
   if (How.Threads > 1 &&

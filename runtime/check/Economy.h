@@ -30,9 +30,12 @@ public:
 private:
   struct Record {
     uint64_t Launches = 0;
-    bool WritesLittle = true;
+
     bool HasFailed = false;
-    uint64_t WrittenBytes = 0;
+    /// In the last launch: what it might have written, and what it did.
+    uint64_t WritableBytes = UINT64_MAX, WrittenBytes = 0;
+    /// The same, summed over launches that listened, and what that cost.
+    uint64_t AllWritable = 0, AllWritten = 0, CostOfListening = 0;
     std::chrono::nanoseconds SerialTime{};
   };
 

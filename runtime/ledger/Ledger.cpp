@@ -1,5 +1,6 @@
 // Keeps records for ranges of bytes, and steps them through the transitions.
 #include "runtime/ledger/Ledger.h"
+#include <utility>
 
 namespace acctwin::runtime {
 
@@ -75,9 +76,10 @@ keepValues(std::span<const Record> Moved, const Passage &Way) {
   Range Hull{Moved.front().Bytes.Begin, Moved.back().Bytes.End};
   Range Memory = Hull.shifted(Way.Shift);
   Range Object{Way.Buffer.value_or(Memory.Begin), Memory.End};
-  auto Kept = std::make_shared<MarkedValues>(MarkedValues{
+  auto Kept = std::make_shared<MarkedValues>(
       Memory, std::make_unique_for_overwrite<std::byte[]>(Hull.size()),
-      PageWatch(Memory), Object, PageWatch(Object, PageWatch::For::Lifetime)});
+      PageWatch(Memory), Object, PageWatch(Object, PageWatch::For::Lifetime),
+      Way.Only ? std::move(*Way.Only) : Runs());
   for (const Record &Each : Moved)
     copyBytes(addressOf(Kept->Values.get()) + (Each.Bytes.Begin - Hull.Begin),
               Each.Bytes.Begin + *Way.ValuesShift, Each.Bytes.size());
@@ -120,6 +122,24 @@ void Ledger::carry(std::span<const Record> Moved, const Passage &Way) {
       Why = std::move(Added);
     }
     insert(ByEnd.upper_bound(Bytes.Begin), Bytes, Next, Why);
+  }
+}
+
+void Ledger::sharpen(Range Within) {
+  for (const Record &Found : records(Within)) {
+    if (!Found.Why || !Found.Why->Held)
+      continue;
+    const MarkedValues &Held = *Found.Why->Held;
+    std::scoped_lock Lock(Held.Mutex);
+    if (Held.Only.empty())
+      continue;
+    Runs Gaps;
+    forEach(Held.Memory, [&](Range Bytes, State, const MarkRef &Why) {
+      if (Why == Found.Why)
+        Gaps.append(Bytes);
+    });
+    Gaps.remove(std::exchange(Held.Only, {}));
+    apply(Event::Write, 0, Gaps);
   }
 }
 

@@ -33,6 +33,8 @@ struct Passage {
   std::optional<Address> ValuesShift;
   /// And where the buffer begins that they go to.
   std::optional<Address> Buffer;
+  /// For one record that stays, and stands for these addresses among its own.
+  Runs *Only = nullptr;
 };
 
 /// Thread-safe. Each call takes logarithmic time for each run or record.
@@ -46,6 +48,10 @@ public:
 
   /// Enters the copies of \p Moved, which are in order of address.
   void carry(std::span<const Record> Moved, const Passage &Way);
+
+  /// Cuts each record in \p Within that covers more than it stands for. Until
+  /// then, it may be given whole.
+  void sharpen(Range Within);
 
   /// In order, and cut to \p Within.
   std::vector<Record> records(Range Within) const;

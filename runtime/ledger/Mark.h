@@ -1,12 +1,14 @@
 // Why some bytes are wrong: who wrote the newer value, and what became of it.
 #pragma once
 
+#include "runtime/base/Runs.h"
 #include "runtime/ledger/PageWatch.h"
 #include "runtime/ledger/Transitions.h"
 #include "runtime/site/Label.h"
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 
 namespace acctwin::runtime {
 
@@ -46,6 +48,10 @@ struct MarkedValues {
   /// The variable or buffer that they lie in, up to their end.
   Range Object;
   PageWatch Lifetime;
+  /// Unless it is empty, the mark holds only for these addresses, whatever its
+  /// records cover. See Ledger::sharpen().
+  mutable Runs Only;
+  mutable std::mutex Mutex; ///< Guards that.
 };
 
 struct Mark {

@@ -2,6 +2,7 @@
 #include "runtime/trace/Sampling.h"
 #include "lib/session/Session.h"
 #include "runtime/trace/Tracer.h"
+#include "runtime/track/FillPattern.h"
 #include "runtime/twin/RegionRecord.h"
 
 #include <bit>
@@ -15,6 +16,10 @@ constexpr uint64_t FreeBudget = 16 << 20;
 constexpr uint64_t FirstLaunchBudget = 1 << 20;
 constexpr uint64_t SampleBudget = 1 << 17;
 constexpr uint64_t SampleInterval = 64;
+/// From this launch on, the interval is four times as long.
+constexpr uint64_t LongHistory = 512;
+/// A region's first few launches often go different ways, one for each axis.
+constexpr uint64_t EarlyLaunches = 8;
 constexpr uint64_t FootprintBudget = 1 << 11;
 /// For what a sample would miss: in one trace, and in all of one region's.
 constexpr uint64_t DeepBudget = 1 << 26, DeepAllowance = 3 << 26;
@@ -118,7 +123,7 @@ uint64_t Sampler::firstBudget(bool NeedsFootprint) {
   uint64_t Number = Past.Launches, Age = Number - Past.LateCodeAt;
   Ask(Number == 1, FirstLaunchBudget);
   Ask(hasNewArguments() || std::has_single_bit(Number) ||
-          Number % SampleInterval == 0,
+          Number % (SampleInterval << (Number > LongHistory ? 2 : 0)) == 0,
       SampleBudget);
   Ask(NeedsFootprint, Number <= MostNews ? SampleBudget : FootprintBudget);
   Ask(Past.LateCodeAt && Age <= LastFollowUp &&
@@ -127,8 +132,25 @@ uint64_t Sampler::firstBudget(bool NeedsFootprint) {
   return Budget;
 }
 
+/// Whether \p Run may have used an unset value of \p Block, which the host has
+/// no better one for. Unset doubles are signalling NaNs, so any use but a copy
+/// is an invalid operation.
+static bool mayHaveUsedFill(Twin &Run, const Inputs &Blocks,
+                            const Input &Block) {
+  bool MayHave = Run.HadInvalidOperation ||
+                 Block.Storage->Spelling.Type != &scalarType(ScalarKind::F64);
+  if (!MayHave)
+    Run.inputs().forEachChange([&](const BlockRef &Storage, Runs Changed) {
+      Changed.remove(
+          std::ranges::find(Blocks, Storage, &Input::Storage)->Lent->unset());
+      MayHave |= !findFillPattern(*Storage, Changed).empty();
+    });
+  return MayHave;
+}
+
 /// For stale or unset values in \p Block that no launch of the region has met.
-uint64_t Sampler::budgetForGaps(const Twin &Run, const Input &Block) {
+uint64_t Sampler::budgetForGaps(Twin &Run, const Inputs &Blocks,
+                                const Input &Block) {
   uint64_t Hash = (3 * Block.Stale.hash()) + Block.Lent->hashOfUnset();
   for (const runtime::Record &Each : Block.Lent->Carried) {
     mix(Hash, Each.Bytes.Begin - Block.Storage->begin());
@@ -141,21 +163,29 @@ uint64_t Sampler::budgetForGaps(const Twin &Run, const Input &Block) {
   // the results are compared.
   bool IsBlind = !Block.Lent->Carried.empty() ||
                  (Block.Lent->hashOfUnset() &&
-                  Region.Device->Memory.findOwned(Block.Storage->begin())) ||
+                  Region.Device->Memory.findOwned(Block.Storage->begin()) &&
+                  mayHaveUsedFill(Run, Blocks, Block)) ||
                  Run.ending() != Twin::Ending::Finished ||
                  !Region.What.OpenElsewhere.empty() ||
                  std::ranges::any_of(Region.What.Uses, [](const Clause *Use) {
                    return !Use->Open.empty();
                  });
-  return IsBlind ? deepBudget() : FirstLaunchBudget;
+  return IsBlind ? deepBudget() : SampleBudget;
 }
 
-uint64_t Sampler::budgetForNews(const Twin &Run, const Inputs &Blocks) {
-  uint64_t Budget = Run.ReachedNewCode || HasDoubts ? deepBudget() : 0;
-  if (Run.ReachedNewCode && Past.Launches > 1)
+uint64_t Sampler::budgetForEarlyCode() const {
+  return Past.Launches <= EarlyLaunches && !IsWhole &&
+                 LargestBudget < FirstLaunchBudget
+             ? FirstLaunchBudget
+             : 0;
+}
+
+uint64_t Sampler::budgetForNews(Twin &Run, const Inputs &Blocks) {
+  uint64_t Budget = !Run.NewCode.empty() || HasDoubts ? deepBudget() : 0;
+  if (!Run.NewCode.empty() && Past.Launches > 1)
     Past.LateCodeAt = Past.Launches;
   for (const Input &Block : Blocks)
-    Budget = std::max(Budget, budgetForGaps(Run, Block));
+    Budget = std::max(Budget, budgetForGaps(Run, Blocks, Block));
   return !IsWhole && Budget > LargestBudget ? Budget : 0;
 }
 

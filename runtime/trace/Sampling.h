@@ -19,8 +19,10 @@ public:
   /// Before the twin runs. \p NeedsFootprint says that queues are in use, and
   /// that nothing tells what this launch touches.
   uint64_t firstBudget(bool NeedsFootprint);
+  /// Once the twin has run new code, for a sample that may come to it.
+  uint64_t budgetForEarlyCode() const;
   /// Once the twin has run on \p Blocks, for what was new in it.
-  uint64_t budgetForNews(const Twin &Run, const Inputs &Blocks);
+  uint64_t budgetForNews(Twin &Run, const Inputs &Blocks);
   /// After that, for a fault that the traces so far could only suspect.
   uint64_t budgetForDoubts();
   /// Once a value has differed.
@@ -34,7 +36,7 @@ public:
 
 private:
   bool hasNewArguments();
-  uint64_t budgetForGaps(const Twin &Run, const Input &Block);
+  uint64_t budgetForGaps(Twin &Run, const Inputs &Blocks, const Input &Block);
   uint64_t deepBudget() const;
 
   const Launch &Region;

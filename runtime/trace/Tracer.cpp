@@ -284,13 +284,13 @@ void Tracer::checkValue(Traced &Block, const Event &Now, Range Part,
   } else if (checkCarried(Block, Now, Part)) {
     return;
   } else if (Pending(Uninitialized) && Part.size() == Now.Memory.size() &&
-             Data.Lent->unset().contains(Part)) {
+             Data.Lent->isUnset(Part)) {
     Add(Uninitialized, Runs(Part), uninitialized);
   }
 }
 
 /// Calls \p Visit on the part of \p Whole in each page.
-static void forEachPage(Range Whole, auto Visit) {
+[[gnu::always_inline]] static void forEachPage(Range Whole, auto Visit) {
   while (!Whole.empty()) {
     Range Part = Whole.intersect(
         {Whole.Begin, (Whole.Begin / Shadow::PageSize + 1) * Shadow::PageSize});
@@ -308,24 +308,25 @@ Tracer::accessBlock(Traced &Block, const Event &Now, Address Base) {
   bool NeedsValue =
       !Writes &&
       (!(Now.Where.Flags & Statement::Copies) || Now.Memory.size() > 8) &&
-      (!Data.Stale.empty() || !Data.Lent->unset().empty() ||
+      (!Data.Stale.empty() || Data.Lent->hasUnset() ||
        !Data.Lent->Carried.empty()) &&
       !(mayLackWrites() && Block.MayBeWritten);
-  forEachPage(
-      {Now.Memory.Begin - Begin, Now.Memory.End - Begin}, [&](Range Part) {
-        bool IsUntouched = true;
-        for (Cell &Value : Block.Cells.cells(Part)) {
-          IsUntouched &= !Value.Written;
-          if (Conflict With = record(Value, Now, false);
-              With.Earlier && isNew(Block, FindingKind::Race))
-            add(race(Region, Loops, With.Earlier, statementNumbered(With.Other),
-                     Now.Where, culprit(Block, Begin + Part.Begin, Base)));
-        }
-        if (Writes)
-          Block.Cells.save(Part.Begin);
-        else if (NeedsValue && IsUntouched)
-          checkValue(Block, Now, Part, Base);
-      });
+  forEachPage({Now.Memory.Begin - Begin, Now.Memory.End - Begin},
+              [&] [[gnu::always_inline]] (Range Part) {
+                bool IsUntouched = true;
+                for (Cell &Value : Block.Cells.cells(Part)) {
+                  IsUntouched &= !Value.Written;
+                  if (Conflict With = record(Value, Now, false);
+                      With.Earlier && isNew(Block, FindingKind::Race))
+                    add(race(Region, Loops, With.Earlier,
+                             statementNumbered(With.Other), Now.Where,
+                             culprit(Block, Begin + Part.Begin, Base)));
+                }
+                if (Writes)
+                  Block.Cells.save(Part.Begin);
+                else if (NeedsValue && IsUntouched)
+                  checkValue(Block, Now, Part, Base);
+              });
 }
 
 void Tracer::accessLocal(const Event &Now) {
@@ -336,7 +337,7 @@ void Tracer::accessLocal(const Event &Now) {
     return ReportedLocals.emplace(Variable->Name, Kind).second;
   };
   Time LastWrite = 0;
-  forEachPage(Now.Memory, [&](Range Part) {
+  forEachPage(Now.Memory, [&] [[gnu::always_inline]] (Range Part) {
     Address Page = Part.Begin / Shadow::PageSize * Shadow::PageSize;
     if (std::exchange(LastLocalPage, Page) != Page)
       LastLocalCells =
@@ -378,8 +379,8 @@ void Tracer::notePrivateUse(NamedMemory &Private, const Event &Now,
   Private.IsReused |= Loops.isOtherIteration(LastWrite, Private);
 }
 
-void Tracer::check(Statement &Where, Range Memory, Address Base,
-                   uint64_t Value) {
+[[gnu::always_inline]] inline void Tracer::check(Statement &Where, Range Memory,
+                                                 Address Base, uint64_t Value) {
   Address At = Memory.Begin;
   uint64_t Size = Memory.size();
   uint32_t Number = numberOf(Where);

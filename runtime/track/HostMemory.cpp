@@ -125,6 +125,7 @@ std::vector<Record> checkedHostRecords(Range Memory) {
   std::vector<Record> Result;
   if (ledger().isClear(Memory))
     return Result;
+  ledger().sharpen(Memory);
   for (Record &Each : ledger().records(Memory))
     if (isBehind(Each.Now))
       Result.push_back({Each.Bytes, State::Behind, std::move(Each.Why)});

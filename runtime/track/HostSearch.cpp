@@ -10,7 +10,11 @@
 namespace acctwin::runtime {
 
 /// Reading less than this is as quick as asking the kernel.
-constexpr uint64_t LongSearch = 128 << 10;
+constexpr uint64_t LongSearch = 16 << 10;
+/// Reading this much takes as long as it does to restart a log.
+constexpr uint64_t CostOfRestart = 256 << 10;
+/// What the restarts that come in any case may add to each search.
+constexpr uint64_t ShareOfRestart = 1 << 10;
 
 static bool isMapped(Address Begin, uint64_t Size) {
   uint64_t Into = Begin % getpagesize();
@@ -42,16 +46,18 @@ Runs HostSearch::suspects() {
     Result.remove(Unwritten);
   }
   if (Result.byteCount() < LongSearch) {
-    LongSearches = 0;
+    LongSearches = BytesRead = 0;
     Patience = LeastPatience;
   } else {
     ++LongSearches;
+    BytesRead += Result.byteCount();
   }
   // The restart that comes in any case finds writes that no log can see.
-  if (LongSearches < Patience && ++SinceRestart < MostPatience)
+  if ((LongSearches < Patience || BytesRead < Patience * CostOfRestart) &&
+      ++SinceRestart < (Part.size() + CostOfRestart) / ShareOfRestart)
     return Result;
 
-  SinceRestart = LongSearches = 0;
+  SinceRestart = LongSearches = BytesRead = 0;
   Patience = std::min(2 * Patience, MostPatience);
   if (!Log)
     Log = PageLog::open({Host + Part.Begin, Host + Part.End});

@@ -24,11 +24,12 @@ private:
   static constexpr unsigned LeastPatience = 2, MostPatience = 64;
   std::unique_ptr<PageLog> Log;
   bool CanLog = true;
-  unsigned SinceRestart = 0; ///< Searches.
+  uint64_t SinceRestart = 0; ///< Searches.
   /// A page's first write after a restart costs as much as a few searches of
   /// it. So the log restarts after Patience long searches, which doubles while
   /// that does not help.
-  unsigned LongSearches = 0;
+  uint64_t LongSearches = 0;
+  uint64_t BytesRead = 0; ///< By those.
   unsigned Patience = LeastPatience;
 };
 

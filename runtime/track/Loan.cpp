@@ -21,9 +21,9 @@ Loan::Loan(TrackedBlock &To, bool MayStand) : To(To) {
         Range Run = Bytes.shifted(-Begin);
         if (isBehind(Now))
           Behind.append(Run);
-        if (isUnset(Now))
+        if (runtime::isUnset(Now))
           Unset.append(Run);
-        if (isBehind(Now) || isUnset(Now))
+        if (isBehind(Now) || runtime::isUnset(Now))
           Lent.append(Run);
         if (Now == State::Unsure)
           Unsure.append(Run);

@@ -27,6 +27,7 @@ public:
 
   /// Whether the twin must finish before the kernel starts.
   bool needsOrder() const { return !Lent.empty() || !Unsure.empty(); }
+  bool hasStandingValues() const { return Standing && Standing->lends(); }
   /// The host's changes that were lent, and that the device lacks.
   Runs unsent() const;
 
@@ -34,6 +35,10 @@ public:
   bool hasDoubtfulValues() const { return HadDoubtfulValues; }
   /// What nothing had written on the device.
   const Runs &unset() const;
+  bool hasUnset() const { return Standing || !Unset.empty(); }
+  bool isUnset(Range Part) const {
+    return Standing ? Standing->isUnset(Part) : Unset.contains(Part);
+  }
   /// Tells one such set from another, and is 0 for the empty one.
   uint64_t hashOfUnset() const;
 

@@ -2,6 +2,7 @@
 // Documentation/admin-guide/mm.
 #include "runtime/track/PageLog.h"
 #include "lib/base/Descriptor.h"
+#include "lib/base/Rank.h"
 
 #include <array>
 #include <fcntl.h>
@@ -10,8 +11,8 @@
 #include <map>
 #include <mutex>
 #include <pthread.h>
-#include <sys/auxv.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -39,6 +40,7 @@ struct Kernel {
   Descriptor Faults{static_cast<int>(
       syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY))};
   Descriptor Pagemap{::open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)};
+  Descriptor Sizes{::open("/proc/self/statm", O_RDONLY | O_CLOEXEC)};
   std::mutex Mutex;                      ///< Guards all members.
   std::map<Address, Address> BeginByEnd; ///< Of every log.
 
@@ -46,7 +48,7 @@ struct Kernel {
     uffdio_api Wanted{UFFD_API, ProtectsUnpopulated | ProtectsAsync};
     if (ioctl(Faults.get(), UFFDIO_API, &Wanted) || !Pagemap.isOpen())
       giveUp();
-    // In a child, both descriptors would still stand for the parent's memory.
+    // In a child, these descriptors would still stand for the parent's memory.
     pthread_atfork(nullptr, nullptr, [] {
       get().giveUp();
       std::construct_at(&get().Mutex);
@@ -55,6 +57,7 @@ struct Kernel {
   void giveUp() {
     Faults.close();
     Pagemap.close();
+    Sizes.close();
   }
   static Kernel &get() {
     static auto &Only = *new Kernel;
@@ -93,11 +96,46 @@ uint64_t statusOf(std::string_view Key) {
   return UINT64_MAX;
 }
 
-/// The C library takes the main stack's size from its memory area, which must
-/// therefore stay whole.
-bool isOnMainStack(Range Host) {
-  return getauxval(AT_EXECFN) - Host.Begin <= statusOf("VmStk:");
+bool enrol(Range Pages) {
+  uffdio_register Request{{Pages.Begin, Pages.size()}, UFFDIO_REGISTER_MODE_WP};
+  return !ioctl(Kernel::get().Faults.get(), UFFDIO_REGISTER, &Request);
 }
+
+bool protect(Range Pages, uint64_t Mode) {
+  uffdio_writeprotect Request{{Pages.Begin, Pages.size()}, Mode};
+  return !ioctl(Kernel::get().Faults.get(), UFFDIO_WRITEPROTECT, &Request);
+}
+
+/// With the gap that Linux keeps below it, into which it may be growing.
+Range mainStack() {
+  constexpr uint64_t Gap = 1 << 20;
+  static Address Top = [] {
+    std::ifstream Areas("/proc/self/maps");
+    for (std::string Line; std::getline(Areas, Line);)
+      if (Line.ends_with("[stack]"))
+        return std::strtoull(Line.c_str() + Line.find('-') + 1, nullptr, 16);
+    return 0ULL;
+  }();
+  uint64_t Size = statusOf("VmStk:");
+  return Size < Top ? Range{Top - Size - Gap, Top} : Range{0, UINT64_MAX};
+}
+
+/// Says nothing in a rank, whose peers may write its memory and take the fault,
+/// or once the program has closed our descriptors.
+std::optional<PageLog::Paging> readPaging() {
+  rusage Usage{};
+  PageLog::Paging Now;
+  if (ownRank().HasPeers || Kernel::get().Faults.get() < 0 ||
+      getrusage(RUSAGE_SELF, &Usage) ||
+      pread(Kernel::get().Sizes.get(), Now.Sizes.data(), Now.Sizes.size(), 0) <=
+          0)
+    return std::nullopt;
+  Now.Faults = Usage.ru_minflt + Usage.ru_majflt;
+  return Now;
+}
+
+thread_local bool IsInInstant = false;
+thread_local std::optional<PageLog::Paging> PagingOfInstant;
 
 } // namespace
 
@@ -109,40 +147,55 @@ std::unique_ptr<PageLog> PageLog::open(Range Host) {
   auto Next = System.BeginByEnd.upper_bound(Pages.Begin);
   if (!System.Faults.isOpen() || Pages.empty() ||
       System.BeginByEnd.size() == MostLogs ||
-      (Next != System.BeginByEnd.end() && Next->second < Pages.End) ||
-      isOnMainStack(Pages))
+      (Next != System.BeginByEnd.end() && Next->second < Pages.End))
     return nullptr;
   // Another process can write shared memory, which counts as a file's.
   if (!findPages(Pages, Present, InFile).contains(Pages))
     return nullptr;
-  uffdio_register Request{{Pages.Begin, Pages.size()}, UFFDIO_REGISTER_MODE_WP};
-  if (ioctl(System.Faults.get(), UFFDIO_REGISTER, &Request))
+  // The C library takes the main stack's size from its memory area, which must
+  // therefore stay whole.
+  Range Stack = mainStack();
+  bool IsOnStack = Stack.overlaps(Pages);
+  if (!enrol(IsOnStack ? Stack : Pages))
     return nullptr;
   System.BeginByEnd[Pages.End] = Pages.Begin;
-  return std::unique_ptr<PageLog>(new PageLog(Pages));
+  return std::unique_ptr<PageLog>(new PageLog(Pages, IsOnStack));
 }
 
 PageLog::~PageLog() {
   Kernel &System = Kernel::get();
   std::scoped_lock Lock(System.Mutex);
   uffdio_range Request{Pages.Begin, Pages.size()};
-  ioctl(System.Faults.get(), UFFDIO_UNREGISTER, &Request);
+  if (IsOnStack)
+    protect(Pages, 0);
+  else
+    ioctl(System.Faults.get(), UFFDIO_UNREGISTER, &Request);
   System.BeginByEnd.erase(Pages.End);
 }
 
 bool PageLog::restart() {
   std::scoped_lock Lock(Kernel::get().Mutex);
-  uffdio_writeprotect Request{{Pages.Begin, Pages.size()},
-                              UFFDIO_WRITEPROTECT_MODE_WP};
+  PagingAtScan.reset();
   // Pinning a page counts as a write, but a network card may go on writing one
   // that was pinned before.
-  return !ioctl(Kernel::get().Faults.get(), UFFDIO_WRITEPROTECT, &Request) &&
-         statusOf("VmPin:") == 0;
+  return protect(Pages, UFFDIO_WRITEPROTECT_MODE_WP) && statusOf("VmPin:") == 0;
 }
 
-Runs PageLog::unwritten() const {
+const Runs &PageLog::unwritten() {
   std::scoped_lock Lock(Kernel::get().Mutex);
-  return findPages(Pages, Logged | Present, Written);
+  if (!IsInInstant || !PagingOfInstant)
+    PagingOfInstant = readPaging();
+  if (!PagingAtScan || PagingAtScan != PagingOfInstant)
+    Unwritten = findPages(Pages, Logged | Present, Written);
+  PagingAtScan = PagingOfInstant;
+  return Unwritten;
 }
+
+PageLog::Instant::Instant() {
+  IsInInstant = true;
+  PagingOfInstant.reset();
+}
+
+PageLog::Instant::~Instant() { IsInInstant = false; }
 
 } // namespace acctwin::runtime

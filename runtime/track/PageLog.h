@@ -3,7 +3,9 @@
 
 #include "runtime/base/Runs.h"
 
+#include <array>
 #include <memory>
+#include <optional>
 
 namespace acctwin::runtime {
 
@@ -24,12 +26,32 @@ public:
   bool restart();
   /// The addresses known not to have been written since restart(). Any failure
   /// gives fewer.
-  Runs unwritten() const;
+  const Runs &unwritten();
+
+  /// While one lives, its thread need not see writes that come after its first
+  /// call of unwritten().
+  class Instant {
+  public:
+    Instant();
+    ~Instant();
+    Instant(const Instant &) = delete;
+    Instant &operator=(const Instant &) = delete;
+  };
+
+  /// Changes when a protected page is written, which is a fault, or discarded.
+  struct Paging {
+    uint64_t Faults = 0;
+    std::array<char, 128> Sizes{}; ///< The text of /proc/self/statm.
+    bool operator==(const Paging &) const = default;
+  };
 
 private:
-  explicit PageLog(Range Pages) : Pages(Pages) {}
+  PageLog(Range Pages, bool IsOnStack) : Pages(Pages), IsOnStack(IsOnStack) {}
 
   Range Pages;
+  bool IsOnStack;
+  Runs Unwritten;
+  std::optional<Paging> PagingAtScan;
 };
 
 } // namespace acctwin::runtime

@@ -2,8 +2,10 @@
 // reference the value that it was lent.
 #include "runtime/track/StandingLoan.h"
 #include "lib/compare/Shares.h"
+#include "runtime/base/EqualElements.h"
 #include "runtime/track/FillPattern.h"
 #include "runtime/track/TrackedBlock.h"
+#include "runtime/track/Tracker.h"
 
 #include <atomic>
 #include <bit>
@@ -11,7 +13,8 @@
 namespace acctwin::runtime {
 namespace {
 
-constexpr uint64_t Group = 64; ///< The elements of one word of bits.
+constexpr uint64_t Group =
+    GroupOfElements; ///< The elements of one word of bits.
 
 /// The bits of the word at \p Index that stand for some of \p Elements.
 uint64_t maskOf(uint64_t Index, Range Elements) {
@@ -32,48 +35,45 @@ uint64_t hashOf(uint64_t Index, uint64_t Word) {
 
 struct Copies {
   Address Reference, Snapshot, Device;
-  uint64_t Fill;
+  Address Fills; ///< A group of them.
 };
 
 struct Sifted {
-  uint64_t Unset = 0;
-  uint64_t Differing = 0;
+  uint64_t Unset, Differing;
 };
 
 template <class Number>
-[[gnu::always_inline]] inline Sifted siftSome(const Copies &Of, Range Some) {
-  auto Load = [&](Address Array, uint64_t Index) {
-    Number Value = 0;
-    std::memcpy(&Value,
-                pointerTo(Array + ((Some.Begin + Index) * sizeof Value)),
-                sizeof Value);
-    return Value;
-  };
-  Sifted Result{};
-  for (uint64_t Index = 0; Index < Some.size(); ++Index) {
-    Number OnDevice = Load(Of.Device, Index);
-    Result.Unset |= uint64_t(OnDevice == Number(Of.Fill)) << Index;
-    Result.Differing |= uint64_t(OnDevice != Load(Of.Reference, Index))
-                        << Index;
-  }
-  // Most elements were set or are all unset, and this spares or speeds a read.
-  uint64_t Begin = Some.Begin * sizeof(Number);
-  if (Result.Unset != ~uint64_t(0) ||
-      !equalBytes(Of.Reference + Begin, Of.Snapshot + Begin,
-                  Group * sizeof(Number)))
-    for (uint64_t Rest = Result.Unset; Rest; Rest &= Rest - 1)
-      if (unsigned Index = std::countr_zero(Rest);
-          Load(Of.Reference, Index) != Load(Of.Snapshot, Index))
-        Result.Unset &= ~(uint64_t(1) << Index);
-  return {Result.Unset << Some.Begin % Group,
-          Result.Differing << Some.Begin % Group};
+[[gnu::always_inline]] inline Sifted siftSome(const Copies &Of, uint64_t Index,
+                                              uint64_t Unset) {
+  uint64_t Begin = Index * Group * sizeof(Number);
+  Address Values = Of.Reference + Begin, OnDevice = Of.Device + Begin;
+  if (Unset)
+    Unset &= findEqual<Number>(OnDevice, Of.Fills);
+  if (Unset)
+    Unset &= findEqual<Number>(Values, Of.Snapshot + Begin);
+  return {Unset, ~(findEqual<Number>(Values, OnDevice) | Unset)};
 }
 
-/// For elements of one group.
+/// Reads all of the group at \p Index, of which \p Unset had no values.
 [[gnu::target_clones("avx512f", "avx2", "default")]] Sifted
-siftGroup(const Copies &Of, Range Some, unsigned Size) {
-  return Size == 8 ? siftSome<uint64_t>(Of, Some)
-                   : siftSome<uint32_t>(Of, Some);
+siftGroup(const Copies &Of, uint64_t Index, uint64_t Unset, unsigned Size) {
+  return Size == 8 ? siftSome<uint64_t>(Of, Index, Unset)
+                   : siftSome<uint32_t>(Of, Index, Unset);
+}
+
+/// The same, reading only the elements \p Some.
+Sifted siftPart(const Copies &Of, Range Some, uint64_t Unset, unsigned Size) {
+  std::array<std::array<uint64_t, Group>, 3> Padded;
+  auto Pad = [&](size_t Which, Address Array) {
+    Address Copy = addressOf(Padded[Which].data());
+    std::memset(pointerTo(Copy), 0, Group * Size);
+    copyBytes(Copy + (Some.Begin % Group * Size), Array + (Some.Begin * Size),
+              Some.size() * Size);
+    return Copy;
+  };
+  return siftGroup(
+      {Pad(0, Of.Reference), Pad(1, Of.Snapshot), Pad(2, Of.Device), Of.Fills},
+      0, Unset, Size);
 }
 
 /// Calls \p Visit, on any threads, with runs of the words of \p Elements.
@@ -88,17 +88,20 @@ void shareWords(Range Elements, unsigned Size, auto Visit) {
 } // namespace
 
 StandingLoan::StandingLoan(TrackedBlock &To, uint64_t Fill, unsigned Size)
-    : To(To), Fill(Fill), Size(Size),
-      Unset(wordsOf(elementsIn(To.whole())).size()) {}
+    : To(To), Size(Size), Unset(wordsOf(elementsIn(To.whole())).size()) {
+  Fills.fill(Size == 8 ? Fill : Fill | Fill << 32);
+}
 
 std::shared_ptr<StandingLoan> StandingLoan::open(TrackedBlock &To) {
   const Block &Storage = To.Storage;
   const ElementType &Type = *Storage.Spelling.Type;
   uint64_t Size = Type.size();
   if (!Type.isScalar() || (Size != 4 && Size != 8) || Storage.size() % Size ||
-      Storage.Exposed || To.Reference.hasDiverged() ||
-      ledger().isClear(Storage.memory()) ||
-      To.hostedBytes() != Runs(To.whole()))
+      To.Reference.hasDiverged() || ledger().isClear(Storage.memory()))
+    return nullptr;
+  // A search for a library's writes would take lent values for them.
+  Runs Hosted = To.hostedBytes();
+  if (!Hosted.empty() && (Storage.Exposed || Hosted != Runs(To.whole())))
     return nullptr;
   Runs Lent;
   bool IsPlain = true;
@@ -125,7 +128,9 @@ std::shared_ptr<StandingLoan> StandingLoan::open(TrackedBlock &To) {
   for (uint64_t Index = 0; Index < Made->Unset.size(); ++Index)
     Made->Hash ^= hashOf(Index, Made->Unset[Index]);
   Made->Left = Made->Unset;
-  Lent.copy(Values, To.Reference.snapshot());
+  Made->Lends = !Hosted.empty();
+  if (Made->Lends)
+    Lent.copy(Values, To.Reference.snapshot());
   return Made;
 }
 
@@ -138,40 +143,46 @@ Runs StandingLoan::runsOf(const Bits &Chosen, Range Part) const {
   Runs Result;
   Range Elements = elementsIn(Part), Words = wordsOf(Elements);
   for (uint64_t Index = Words.Begin; Index < Words.End; ++Index)
-    for (uint64_t Rest = Chosen[Index] & maskOf(Index, Elements); Rest;) {
-      unsigned Low = std::countr_zero(Rest);
-      uint64_t First = (Index * Group) + Low;
-      Result.append(
-          {First * Size, (First + std::countr_one(Rest >> Low)) * Size});
-      Rest &= Rest + (uint64_t(1) << Low);
-    }
+    forEachRunOfBits(Chosen[Index] & maskOf(Index, Elements), [&](Range Run) {
+      Result.append(Range{Run.Begin * Size, Run.End * Size}.shifted(
+          Index * Group * Size));
+    });
   return Result;
 }
 
 Runs StandingLoan::unset() const { return runsOf(Unset, To.whole()); }
 
+bool StandingLoan::isUnset(Range Part) const {
+  Range Elements = elementsIn(Part);
+  for (uint64_t Each = Elements.Begin; Each < Elements.End; ++Each)
+    if (!(Unset[Each / Group] >> Each % Group & 1))
+      return false;
+  return true;
+}
+
 Runs StandingLoan::leftUnset(Range Part) const { return runsOf(Left, Part); }
 
 bool StandingLoan::sift(Range Part, Address OnDevice) {
-  Copies Of{To.Reference.begin(), To.Reference.snapshot(), OnDevice, Fill};
+  Copies Of{To.Reference.begin(), Lends ? To.Reference.snapshot() : OnDevice,
+            OnDevice, addressOf(Fills.data())};
   Range Elements = elementsIn(Part);
+  // A GPU's copy has only what was asked for.
+  Range Readable = To.Owner.Device.Hardware->isReadInPlace()
+                       ? elementsIn(To.whole())
+                       : Elements;
   std::atomic<bool> AreEqual = true;
   shareWords(Elements, Size, [&](Range Words) {
-    bool Differs = false;
+    uint64_t Differing = 0;
     for (uint64_t Index = Words.Begin; Index < Words.End; ++Index) {
-      Range Some = Elements.intersect({Index * Group, (Index + 1) * Group});
-      uint64_t Mask = maskOf(Index, Elements), Begin = Some.Begin * Size;
-      if (!(Unset[Index] & Mask)) {
-        Differs |= !equalBytes(Of.Reference + Begin, OnDevice + Begin,
-                               Some.size() * Size);
-        continue;
-      }
-      Sifted Found = siftGroup(Of, Some, Size);
-      uint64_t Still = Found.Unset & Unset[Index];
-      Left[Index] = (Left[Index] & ~Mask) | Still;
-      Differs |= (Found.Differing & ~Still) != 0;
+      Range All{Index * Group, (Index + 1) * Group};
+      uint64_t Mask = maskOf(Index, Elements), Was = Unset[Index] & Mask;
+      Sifted Found = Readable.contains(All)
+                         ? siftGroup(Of, Index, Was, Size)
+                         : siftPart(Of, Elements.intersect(All), Was, Size);
+      Left[Index] = (Left[Index] & ~Mask) | Found.Unset;
+      Differing |= Found.Differing & Mask;
     }
-    if (Differs)
+    if (Differing)
       AreEqual = false;
   });
   return AreEqual;
@@ -192,7 +203,8 @@ void StandingLoan::end() {
   Address OnDevice = To.Storage.read(Extent);
   sift(Extent, OnDevice);
   Runs Still = leftUnset(Extent), Set(To.whole());
-  Still.copy(To.Reference.begin(), OnDevice);
+  if (Lends)
+    Still.copy(To.Reference.begin(), OnDevice);
   Set.remove(Still);
   ledger().apply(Event::Write, To.Storage.begin(), Set);
 }

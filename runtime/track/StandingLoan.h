@@ -7,6 +7,7 @@
 
 #include "runtime/base/Runs.h"
 
+#include <array>
 #include <memory>
 
 namespace acctwin::runtime {
@@ -21,8 +22,12 @@ public:
   /// the fill pattern since it was made.
   static std::shared_ptr<StandingLoan> open(TrackedBlock &To);
 
+  /// False if the host has no copy, so that it only keeps the account.
+  bool lends() const { return Lends; }
   /// What had no value when the last launch was closed.
   Runs unset() const;
+  /// Whether that holds all of \p Part.
+  bool isUnset(Range Part) const;
   /// Tells one such set from another, and is 0 for the empty one.
   uint64_t hash() const { return Hash; }
 
@@ -47,11 +52,12 @@ private:
   Runs runsOf(const Bits &Chosen, Range Part) const;
 
   TrackedBlock &To;
-  uint64_t Fill;
+  std::array<uint64_t, 64> Fills;
   unsigned Size; ///< Of an element.
   Bits Unset;
   Bits Left; ///< As Unset, but for what has been sifted since.
   uint64_t Hash = 0;
+  bool Lends = true;
 };
 
 } // namespace acctwin::runtime

@@ -108,7 +108,7 @@ void TrackedBlock::markUnsent(const Runs &Bytes) {
 
 Runs TrackedBlock::stillLent(const Runs &Sifted) const {
   Runs Result;
-  if (Standing)
+  if (Standing && Standing->lends())
     for (Range Part : Sifted)
       for (Range Run : Standing->leftUnset(Part))
         Result.append(Run);
@@ -147,12 +147,14 @@ void TrackedBlock::enterHostWrites(Range Part) {
 }
 
 void TrackedBlock::follow(Range Part) {
-  recall();
+  if (Standing && Standing->lends())
+    recall();
   if (findStrays(*this, Part))
     return;
   Runs Changed = Reference.followDevice(Part);
   if (Changed.empty())
     return;
+  recall();
   forEachHostCopy(Part, [](HostCopy &Host, Range) { Host.IsSettled = false; });
   if (ledger().isClear(Part.shifted(Storage.begin())))
     return;
@@ -177,22 +179,33 @@ void TrackedBlock::catchUp() {
   WasGivenToLibrary = false;
 }
 
-void TrackedBlock::enterResults(HostCopy &Host, Range Part) {
+Runs TrackedBlock::findResults(HostCopy &Host, Range Part) {
   // The records that say Behind are only kept from an earlier search, perhaps
   // of another device.
   if (!ledger().isClear(Part.shifted(Host.Base)))
     ledger().apply(Event::Agree, Part.shifted(Host.Base));
   if (!Host.MayBeBehind)
-    return;
+    return {};
   Runs Candidates(Part);
-  Candidates.remove(
-      bytesThat([](State Now) { return Now != State::Stale; }, Part));
-  Runs Newer = differences(Reference.begin(), Reference.snapshot(), Candidates);
-  if (Newer.empty())
-    return;
+  // Where a standing loan's block is still unset, the two are equal.
+  if (!Standing)
+    Candidates.remove(
+        bytesThat([](State Now) { return Now != State::Stale; }, Part));
+  return differences(Reference.begin(), Reference.snapshot(), Candidates);
+}
+
+const MarkRef &TrackedBlock::behindMark(HostCopy &Host) {
   if (!Host.BehindMark)
     Host.BehindMark = makeMark(Origin::Kind::NotFetched, &Host, Host.Base);
-  ledger().apply(Event::PeerWrite, Host.Base, Newer, Host.BehindMark);
+  return Host.BehindMark;
+}
+
+void TrackedBlock::enterResults(HostCopy &Host, Range Part) {
+  Runs Newer = findResults(Host, Part);
+  if (Newer.empty())
+    return;
+  ledger().sharpen(Newer.extent().shifted(Host.Base));
+  ledger().apply(Event::PeerWrite, Host.Base, Newer, behindMark(Host));
 }
 
 void TrackedBlock::settle(HostCopy &Host, Range Part) {

@@ -84,8 +84,11 @@ public:
   bool mayHaveUnseenWrites() const;
   /// Enters all that either side has written, as a launch needs.
   void catchUp();
-  /// Enters what the device has written and \p Host lacks, by the values that
-  /// are known of each.
+  /// What the device has written and \p Host lacks, by the values that are
+  /// known of each. Ends the records of what an earlier search found.
+  Runs findResults(HostCopy &Host, Range Part);
+  const MarkRef &behindMark(HostCopy &Host);
+  /// Enters that.
   void enterResults(HostCopy &Host, Range Part);
   /// All of these, for what may be read at \p Part of \p Host.
   void settle(HostCopy &Host, Range Part);

@@ -4,6 +4,7 @@
 #include "runtime/base/Stopwatch.h"
 #include "runtime/site/Places.h"
 #include "runtime/site/Step.h"
+#include "runtime/track/Dropping.h"
 #include "runtime/track/FillPattern.h"
 #include "runtime/track/WrongValues.h"
 
@@ -71,26 +72,10 @@ void Tracker::unmapping(const Mapping &Mapped) {
   HostCopy &Host = Tracked.hostCopyOf(Mapped);
   if (findsCauses())
     Order.release(*Mapped.Storage);
-  if (Host.MayBeBehind || Mapped.Lives == Lifetime::Adopted)
+  if (Mapped.Lives == Lifetime::Adopted)
     Tracked.recall();
-  if (Host.MayBeBehind) {
-    // The host may have freed its memory unseen, so only the snapshot is read.
-    Tracked.enterStores(Host, Host.Part);
-    if (Tracked.HadUnseenResults && Tracked.mayHaveUnseenWrites())
-      Tracked.follow(Host.Part);
-    Tracked.enterResults(Host, Host.Part);
-    std::vector<Record> Dropped = ledger().records(Mapped.Host);
-    std::erase_if(Dropped,
-                  [](const Record &Each) { return !isBehind(Each.Now); });
-    for (Record &Each : Dropped)
-      Each.Now = State::Behind;
-    ledger().carry(Dropped,
-                   {.How = Passage::Kind::Stay,
-                    .Where = Step::current().Where,
-                    .Newer = Fate::Dropped,
-                    .ValuesShift = Tracked.Reference.snapshot() - Host.Base,
-                    .Buffer = Mapped.Host.Begin});
-  }
+  if (Host.MayBeBehind)
+    dropResults(Tracked, Host);
   Tracked.removeHostCopy(Host);
   if (Mapped.Lives != Lifetime::Adopted)
     retire(Mapped.Storage, Mapped.MappedAt);
@@ -133,7 +118,7 @@ void Tracker::noteLibraryCall(const Statement &Call) {
 
 void Tracker::retire(const BlockRef &Storage, const Place &MappedAt) {
   AwaitingLibrary.erase(Storage->begin());
-  if (!Storage->Notes || !trackedOf(*Storage).Exposure ||
+  if (!Storage->Notes || !asItStands(*Storage).Exposure ||
       Storage->size() > MostRetiredBytes)
     return;
   Device.Memory.withdraw(*Storage);

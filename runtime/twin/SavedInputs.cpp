@@ -103,7 +103,8 @@ void SavedInputs::complete(Saved &Kept) {
   forEachPiece(Partial, [&](Range Piece, Address Copy) {
     copyLarge(Whole + Piece.Begin, Copy, Piece.size());
   });
-  Partial.Lent->unset().copy(Whole, referenceOf(*Kept.Storage).snapshot());
+  if (Partial.Lent->hasStandingValues())
+    Partial.Lent->unset().copy(Whole, referenceOf(*Kept.Storage).snapshot());
 }
 
 void SavedInputs::complete(const Block &Storage) {

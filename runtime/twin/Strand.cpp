@@ -2,6 +2,8 @@
 #include "runtime/twin/Strand.h"
 #include "runtime/twin/Twin.h"
 
+#include <xmmintrin.h>
+
 namespace acctwin::runtime {
 
 bool Strand::enter(const KernelCall &Call, uint64_t Index,
@@ -12,7 +14,12 @@ bool Strand::enter(const KernelCall &Call, uint64_t Index,
   // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): twins have no unwinding.
   if (sigsetjmp(Exit, 0))
     return false;
+  unsigned Before = _mm_getcsr();
+  _mm_setcsr(Before & ~_MM_EXCEPT_INVALID);
   Code();
+  if (_mm_getcsr() & _MM_EXCEPT_INVALID)
+    Run.HadInvalidOperation = true;
+  _mm_setcsr(_mm_getcsr() | (Before & _MM_EXCEPT_INVALID));
   return true;
 }
 

@@ -23,12 +23,12 @@ void Twin::execute(abi::RegionFunction Code, uint64_t ThreadCount) {
                               : Bound.Value);
     }
     Threads = ThreadCount;
-    auto Start = std::chrono::steady_clock::now();
+    auto Began = std::chrono::steady_clock::now();
     if (isShared() && Region.What.Kind == DirectiveKind::Parallel)
       share(Code, Given.data());
     else
       Code(Given.data());
-    TimeInCode = std::chrono::steady_clock::now() - Start;
+    TimeInCode = std::chrono::steady_clock::now() - Began;
   };
   if (First.enter(Call, 0, std::ref(Run)))
     Ended = Ending::Finished;
@@ -80,6 +80,7 @@ void Twin::readLog() {
         Range{0, Region.mayWrite(Storage) ? Storage->size() : 0}.shifted(
             referenceOf(*Storage).begin()));
   Written = Log->within(Memories);
+  CostOfListening = Log->cost();
   Log.reset();
 }
 
@@ -119,12 +120,12 @@ void Twin::runAgainInOrder() {
 }
 
 Twin::Ending Twin::repeat(abi::RegionFunction Code) {
-  auto Before = std::tuple(Ended, Cause, FinalValues, ReachedNewCode.load());
+  auto Before = std::tuple(Ended, Cause, FinalValues, NewCode);
   IsRepeating = true;
   run(Code);
   Ending Result = Ended;
   IsRepeating = false;
-  std::tie(Ended, Cause, FinalValues, ReachedNewCode) = std::move(Before);
+  std::tie(Ended, Cause, FinalValues, NewCode) = std::move(Before);
   return Result;
 }
 

@@ -63,6 +63,9 @@ public:
     return Index < Written.size() ? &Written[Index] : nullptr;
   }
 
+  /// See WriteLog::cost().
+  uint64_t costOfListening() const { return CostOfListening; }
+
   /// How long the last run took, once its arguments were ready.
   std::chrono::nanoseconds timeInCode() const { return TimeInCode; }
   Ending ending() const { return Ended; }
@@ -88,6 +91,7 @@ public:
   void adopt(Range Memory);
   /// Ignores memory that is not from allocate(), which the kernel will free.
   void release(Address Memory);
+  void noteNewCode(uint64_t *Traced, uint64_t Blocks);
   /// What the region left in its own copy of the use at \p Index.
   void noteFinalValue(uint64_t Index, std::span<const std::byte> Bytes);
   [[noreturn]] void end(Ending How, const char *Why);
@@ -107,7 +111,10 @@ public:
   std::vector<BlockRef> Reached;
   bool LetsLoansStand = false;
   Noise Errors;
-  std::atomic<bool> ReachedNewCode = false; ///< See __acctwin_twin_reached.
+  /// As any arithmetic on a signalling NaN is.
+  std::atomic<bool> HadInvalidOperation = false;
+  /// The words and bits that __acctwin_twin_reached was given.
+  std::vector<std::pair<uint64_t *, uint64_t>> NewCode;
 
   struct FinalValue {
     uint64_t Index; ///< Among the uses.
@@ -132,6 +139,7 @@ private:
   void checkOverruns() const;
 
   Launch &Region;
+  PageLog::Instant Start;
   Strand First{*this};
   std::deque<Strand> Sharers;
   uint64_t Threads = 1;
@@ -150,6 +158,7 @@ private:
   SavedInputs Inputs;
   std::optional<WriteLog> Log;
   std::vector<Runs> Written;
+  uint64_t CostOfListening = 0;
   IntervalMap<Range> Adopted;
   std::unordered_set<const Block *> IsReached;
   /// Addresses that it was given which lie outside their reference.

@@ -130,6 +130,11 @@ void Twin::releaseMemory() {
   Allocated.clear();
 }
 
+void Twin::noteNewCode(uint64_t *Traced, uint64_t Blocks) {
+  Exclusive Alone(*this);
+  NewCode.emplace_back(Traced, Blocks);
+}
+
 void Twin::noteFinalValue(uint64_t Index, std::span<const std::byte> Bytes) {
   Exclusive Alone(*this);
   FinalValues.push_back({Index, {Bytes.begin(), Bytes.end()}});

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <memory>
+#include <utility>
 
 namespace acctwin::runtime {
 
@@ -53,7 +54,8 @@ void WriteLog::markCards(Range Run) {
         .store(1, std::memory_order_relaxed);
 }
 
-void WriteLog::addRun(Range Run, Page &To) {
+void WriteLog::addRun(Range Run, Page &Told) {
+  std::vector<Range> &To = Told.Listed;
   if (!To.empty() && Run.Begin <= To.back().End + CardSize &&
       To.back().Begin <= Run.End + CardSize)
     To.back() = {std::min(Run.Begin, To.back().Begin),
@@ -66,8 +68,10 @@ void WriteLog::addRun(Range Run, Page &To) {
 
 void WriteLog::addEach(Range Run, std::span<const Level> Levels, Page &To,
                        bool AsCards) {
-  if (Levels.empty())
+  if (Levels.empty()) {
+    ++To.Pieces;
     return AsCards ? markCards(Run) : addRun(Run, To);
+  }
   for (uint64_t Trip = 0; Trip < Levels.back().Trips; ++Trip)
     addEach(Run.shifted(Trip * Levels.back().Stride),
             Levels.first(Levels.size() - 1), To, AsCards);
@@ -111,8 +115,9 @@ void WriteLog::add(const abi::Sweep &Writes, uint64_t LevelCount, Page &To) {
 }
 
 void WriteLog::take(Page &Told) {
-  All.insert(All.end(), Told.begin(), Told.end());
-  Told.clear();
+  All.Listed.insert(All.Listed.end(), Told.Listed.begin(), Told.Listed.end());
+  All.Pieces += std::exchange(Told.Pieces, 0);
+  Told.Listed.clear();
 }
 
 Runs WriteLog::readCards(Range Memory) const {
@@ -138,9 +143,9 @@ void WriteLog::clearCards(Range Memory) {
 }
 
 std::vector<Runs> WriteLog::within(std::span<const Range> Memories) {
-  std::ranges::sort(All, {}, &Range::Begin);
+  std::ranges::sort(All.Listed, {}, &Range::Begin);
   Runs Listed;
-  for (Range Run : All)
+  for (Range Run : All.Listed)
     Listed.append(Run);
   std::vector<Runs> Result;
   std::vector<Range> Marked;
@@ -150,7 +155,10 @@ std::vector<Runs> WriteLog::within(std::span<const Range> Memories) {
       Runs More = readCards(Memory);
       if (!More.empty())
         Marked.push_back(More.extent());
-      Written.add(More);
+      if (Written.empty())
+        Written = std::move(More);
+      else
+        Written.add(More);
     }
     Written.shift(-Memory.Begin);
     Result.push_back(std::move(Written));

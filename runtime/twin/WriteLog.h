@@ -15,7 +15,10 @@ public:
   WriteLog();
 
   /// What one of the twin's threads has told.
-  using Page = std::vector<Range>;
+  struct Page {
+    std::vector<Range> Listed;
+    uint64_t Pieces = 0;
+  };
 
   // These are thread-safe.
   unsigned char *cards();
@@ -26,6 +29,8 @@ public:
 
   /// Comes once the twin has ended, for each of its threads.
   void take(Page &Told);
+  /// The work of listening, in bytes that could be compared in that time.
+  uint64_t cost() const { return All.Pieces * 64; }
   /// Comes last. For each of \p Memories, the offsets that may have been
   /// written.
   std::vector<Runs> within(std::span<const Range> Memories);

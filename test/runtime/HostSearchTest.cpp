@@ -61,10 +61,19 @@ TEST_F(Logged, GivesJustThePagesThatWereNotWritten) {
   Runs Expected(Whole);
   EXPECT_EQ(Log->unwritten(), Expected);
   change(3 * Page + 1);
-  madvise(pointerTo(Host + 9 * Page), Page, MADV_DONTNEED);
   Expected.remove({Host + 3 * Page, Host + 4 * Page});
-  Expected.remove({Host + 9 * Page, Host + 10 * Page});
   EXPECT_EQ(Log->unwritten(), Expected);
+}
+
+TEST_F(Logged, SeesPagesThatAreDiscardedWithNoFault) {
+  Range Kept = Whole;
+  for (int Round = 0; Round < 3; ++Round) {
+    ASSERT_EQ(Log->unwritten(), Runs(Kept));
+    ASSERT_EQ(Log->unwritten(), Runs(Kept));
+    Kept.End -= Size / 4;
+    madvise(pointerTo(Kept.End), Size / 4, MADV_DONTNEED);
+  }
+  EXPECT_EQ(Log->unwritten(), Runs(Kept));
 }
 
 TEST_F(Logged, RefusesMemoryThatOthersWriteOrLog) {
