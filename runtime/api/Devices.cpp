@@ -65,10 +65,16 @@ private:
       Opened{};
 };
 
-void finishQueuesAtExit() {
-  if (!RuntimeScope::isOpen())
-    Registry::get().forEachOpen(
-        [](Environment &Device) { Device.Activity.wait(); });
+void finishDevicesAtExit() {
+  if (RuntimeScope::isOpen())
+    return;
+  Registry::get().forEachOpen(
+      [](Environment &Device) { Device.Activity.wait(); });
+  RuntimeScope Inside;
+  for (Tracker *Each = Tracker::first(); Each; Each = Each->Next) {
+    std::scoped_lock Lock(Each->Device.Mutex);
+    Each->Strays.findAll();
+  }
 }
 
 /// A child gets the devices between two directives, with all queued work done.
@@ -123,7 +129,7 @@ Environment &Registry::open(acc_device_t Type, int Number) {
       Tracker::start(*Device);
     for (Declaration &Declared : Declarations)
       Declared.applyTo(*Device);
-    std::atexit(finishQueuesAtExit);
+    std::atexit(finishDevicesAtExit);
     Slot = Device;
   }
   return *Slot;

@@ -312,7 +312,7 @@ Tracer::accessBlock(Traced &Block, const Event &Now, Address Base) {
        !Data.Lent->Carried.empty()) &&
       !(mayLackWrites() && Block.MayBeWritten);
   forEachPage({Now.Memory.Begin - Begin, Now.Memory.End - Begin},
-              [&] [[gnu::always_inline]] (Range Part) {
+              [&](Range Part) __attribute__((always_inline)) {
                 bool IsUntouched = true;
                 for (Cell &Value : Block.Cells.cells(Part)) {
                   IsUntouched &= !Value.Written;
@@ -337,7 +337,7 @@ void Tracer::accessLocal(const Event &Now) {
     return ReportedLocals.emplace(Variable->Name, Kind).second;
   };
   Time LastWrite = 0;
-  forEachPage(Now.Memory, [&] [[gnu::always_inline]] (Range Part) {
+  forEachPage(Now.Memory, [&](Range Part) __attribute__((always_inline)) {
     Address Page = Part.Begin / Shadow::PageSize * Shadow::PageSize;
     if (std::exchange(LastLocalPage, Page) != Page)
       LastLocalCells =

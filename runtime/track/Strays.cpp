@@ -21,7 +21,6 @@ Note PartlyCompared::explanation() const {
 bool findStrays(TrackedBlock &Tracked, Range Part) {
   if (!Tracked.Partly)
     return false;
-  Tracked.recall();
   PartlyCompared Since = *Tracked.Partly;
   if (Part == Tracked.whole())
     Tracked.Partly.reset();
@@ -31,6 +30,9 @@ bool findStrays(TrackedBlock &Tracked, Range Part) {
       {Part.Begin / Size * Size, (Part.End + Size - 1) / Size * Size});
   Stopwatch Timer(Phase::Compare, Part.size());
   void *Expected = pointerTo(Tracked.Reference.begin() + Part.Begin);
+  if (Tracked.Standing && Tracked.Standing->sift(Part, Storage.read(Part)))
+    return true;
+  Tracked.recall();
   void *Actual = pointerTo(Storage.read(Part) + Part.Begin);
   if (areEqual(Expected, Actual, Part.size()))
     return true;

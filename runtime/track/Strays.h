@@ -1,8 +1,8 @@
 // Finds what kernels have written where their twins did not.
 //
 // Most launches of a long run are compared only where the twin wrote. The rest
-// of each array is compared now and then, and before its values leave the
-// device or anything but a twin's kernel may change them.
+// of each array is compared now and then, before its values leave the
+// device or anything but a twin's kernel may change them, and at its end.
 #pragma once
 
 #include "runtime/data/Block.h"

@@ -72,6 +72,7 @@ void Tracker::unmapping(const Mapping &Mapped) {
   HostCopy &Host = Tracked.hostCopyOf(Mapped);
   if (findsCauses())
     Order.release(*Mapped.Storage);
+  findStrays(Tracked, Host.Part);
   if (Mapped.Lives == Lifetime::Adopted)
     Tracked.recall();
   if (Host.MayBeBehind)

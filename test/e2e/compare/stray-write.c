@@ -3,9 +3,10 @@
 // RUN: %acctwin-cc -fauto-compare=values %s -o %t
 // RUN: %status 1 %t fetched wrong 2>&1 | FileCheck %s --check-prefixes=CHECK,LATE,FETCHED
 // RUN: %status 1 %t dropped wrong 2>&1 | FileCheck %s --check-prefixes=CHECK,LATE
+// RUN: %status 1 %t kept wrong 2>&1 | FileCheck %s --check-prefixes=CHECK,LATE
 // RUN: env ACCTWIN_COMPARE=wholearrays %status 1 %t fetched wrong 2>&1 | \
 // RUN:   FileCheck %s --check-prefixes=CHECK,WHOLE
-// RUN: %quiet %t fetched && %quiet %t dropped
+// RUN: %quiet %t fetched && %quiet %t dropped && %quiet %t kept
 // CHECK: error: 'a' differs
 // WHOLE-SAME: (launch 100)
 // LATE-DAG: 'wholearrays' finds the launch
@@ -18,6 +19,7 @@ static double a[N];
 static int gate[1];
 
 int main(int argc, char **argv) {
+#pragma acc enter data copyin(a) if (argv[1][0] == 'k')
 #pragma acc data copyin(a, gate)
   {
     for (int launch = 1; launch <= 120; launch++) {
