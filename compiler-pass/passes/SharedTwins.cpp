@@ -4,6 +4,7 @@
 #include "compiler-pass/passes/Counters.h"
 #include "compiler-pass/passes/CpuLoops.h"
 #include "compiler-pass/passes/Iterations.h"
+#include "compiler-pass/passes/RuntimeCalls.h"
 
 namespace acctwin::pass {
 
@@ -95,8 +96,19 @@ void chooseSharedLoops(Directives &Found, const Model &Analysed,
 void shareInOrder(Directive &Loop) {
   IRBuilder<> Build(Loop.Body);
   Iterations Outermost(Build, Loop, 1);
-  auto [First, Count] = runOf(Build, gangsOf(Build, Loop), Outermost.total());
-  Outermost.select(Build, First, Count);
+  Gangs Own = gangsOf(Build, Loop);
+  Value *Taken = queryRuntime(Build, "gang_count", Build.getInt64Ty(),
+                              {Build.getInt64(1)});
+  // Where the kernel's gang starts or, under `collapse`, as near as may be.
+  auto StartOf = [&](Value *Gang) {
+    return Loop.Tests.size() == 1
+               ? runOf(Build, {Gang, Own.Count}, Outermost.total()).First
+               : Build.CreateUDiv(Build.CreateMul(Gang, Outermost.total()),
+                                  Own.Count);
+  };
+  Value *First = StartOf(Own.Index);
+  Value *End = StartOf(Build.CreateAdd(Own.Index, Taken));
+  Outermost.select(Build, First, Build.CreateSub(End, First));
 }
 
 } // namespace acctwin::pass

@@ -52,7 +52,7 @@ uint64_t Economy::chooseThreads(bool MayOverlap) const {
       Past.HasFailed || isThorough() || Past.Launches % SerialInterval == 0)
     return 1;
   auto Threads = static_cast<int64_t>(
-      std::min<uint64_t>(threadCount(), Region.mostGangs()));
+      std::clamp<uint64_t>(Region.mostGangs() / 2, 1, threadCount()));
   auto Shared = Past.SerialTime / Threads + CostOfThreads;
   // The CPU device's kernel could have run on the other cores for nothing.
   if (MayOverlap && Region.Device->Hardware->isReadInPlace())

@@ -46,6 +46,14 @@ void startTeam(int Count) {
   }
 }
 
+/// The batches of \p Half for the thread at \p Place from the bottom.
+Range shareOf(Range Half, int Place) {
+  int Threads = omp_get_num_threads();
+  return Range{Half.size() * Place / Threads,
+               Half.size() * (Place + 1) / Threads}
+      .shifted(Half.Begin);
+}
+
 class Schedule {
 public:
   Schedule(const KernelCall &Call, Side Running)
@@ -106,9 +114,10 @@ bool Schedule::runOnThreads(uint64_t Remaining) {
     Context Thread(Call, Running);
     auto RunShare = [&](Range Half) {
       Clock::time_point Start = Clock::now();
-#pragma omp for schedule(static) nowait
-      for (uint64_t I = 0; I < Half.size(); ++I)
-        runBatch(Thread, Half.End - 1 - I);
+      Range Own =
+          shareOf(Half, omp_get_num_threads() - 1 - omp_get_thread_num());
+      for (uint64_t Batch = Own.End; Batch-- > Own.Begin;)
+        runBatch(Thread, Batch);
       Work += (Clock::now() - Start).count();
     };
     RunShare({Middle, Remaining});
@@ -187,6 +196,23 @@ void runShares(size_t Count, const std::function<void(size_t)> &Work) {
   for (size_t Share = 0; Share < Count; ++Share) {
     TeamMember Member;
     Work(Share);
+  }
+}
+
+void runGangsRising(uint64_t Gangs, int Threads,
+                    const std::function<void(int, Range)> &Work) {
+  uint64_t Batches = std::min(Gangs, MostBatches);
+#pragma omp parallel num_threads(Threads)
+  {
+    TeamMember Member;
+    auto RunShare = [&](Range Half) {
+      if (Range Own = shareOf(Half, omp_get_thread_num()); !Own.empty())
+        Work(omp_get_thread_num(),
+             {Gangs * Own.Begin / Batches, Gangs * Own.End / Batches});
+    };
+    RunShare({0, Batches / 2});
+#pragma omp barrier
+    RunShare({Batches / 2, Batches});
   }
 }
 

@@ -16,6 +16,12 @@ void startOpenMp();
 /// run, with any number of cores.
 void runGangs(const KernelCall &Call, Side Running);
 
+/// Calls \p Work with a thread's number, for each run of \p Gangs that one of
+/// \p Threads threads would take in runGangs(). The halves come in the opposite
+/// order, so gangs that never overlap there run in serial order here.
+void runGangsRising(uint64_t Gangs, int Threads,
+                    const std::function<void(int, Range)> &Work);
+
 /// The most threads that run gangs for this one.
 int threadCount();
 

@@ -39,18 +39,21 @@ void Twin::execute(abi::RegionFunction Code, uint64_t ThreadCount) {
 }
 
 void Twin::share(abi::RegionFunction Code, void *const *Arguments) {
-  KernelCall Call{.Gangs = {.Counts = {Threads, 1, 1}, .InOrder = true},
-                  .Owner = &Region};
   while (Sharers.size() < Threads)
     Sharers.emplace_back(*this);
   SharedFrames = {addressOf(__builtin_frame_address(0)),
                   Context::Current->StackTop};
   std::atomic<bool> HaveFinished = true;
-  auto RunShare = [&](size_t Index) {
-    if (!Sharers[Index].enter(Call, Index, [&] { Code(Arguments); }))
+  auto RunShare = [&](int Thread, Range Gangs) {
+    // A twin takes as many gangs at once as the second dimension counts.
+    KernelCall Call{.Gangs = {.Counts = {Region.mostGangs(), Gangs.size(), 1},
+                              .InOrder = true},
+                    .Owner = &Region};
+    if (!HaveFinished ||
+        !Sharers[Thread].enter(Call, Gangs.Begin, [&] { Code(Arguments); }))
       HaveFinished = false;
   };
-  runShares(Threads, std::ref(RunShare));
+  runGangsRising(Region.mostGangs(), Threads, std::ref(RunShare));
   SharedFrames = {};
   if (!HaveFinished)
     First.leave();

@@ -1,5 +1,6 @@
 ; `opt` runs the pass alone on marked IR from any front end: a region becomes a
-; call to the runtime, a kernel whose loop is shared, and a twin whose loop is not.
+; call to the runtime, a kernel whose loop is shared, and a twin that also tells
+; where it writes.
 ; RUN: opt -load-pass-plugin=%lib/acctwin-passes.so -passes=acctwin -S %s -o %t.ll
 ; RUN: FileCheck %s --implicit-check-not=__acctwin_mark_ < %t.ll
 
@@ -10,7 +11,8 @@
 ; CHECK-LABEL: define internal void @fill.line7{{.*}}device(
 ; CHECK: @__acctwin_gang_index(
 ; CHECK-LABEL: define internal void @fill.line7{{.*}}twin(
-; CHECK-NOT: @__acctwin_gang_index(
+; CHECK: @__acctwin_twin_cards(
+; CHECK: @__acctwin_gang_index(
 ; CHECK: store i32 42
 ; CHECK: ret void
 

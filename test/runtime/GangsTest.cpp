@@ -130,5 +130,20 @@ TEST(Queues, OneWaitsForAnotherWithoutBlockingTheCaller) {
   EXPECT_EQ(Order, (std::vector{1, 2}));
 }
 
+TEST(RisingGangs, RunEachOnceAndTheLowerHalfFirst) {
+  for (uint64_t Count : {2, 5, 64, 1000})
+    for (int Threads : {1, 2, 3, 8}) {
+      std::vector<int> Ends(Count);
+      std::atomic<uint64_t> Done = 0;
+      runGangsRising(Count, Threads, [&](int, Range Own) {
+        EXPECT_TRUE(Own.End <= Count / 2 || Done >= Count / 2);
+        for (uint64_t Gang = Own.Begin; Gang < Own.End; ++Gang)
+          ++Ends[Gang];
+        Done += Own.size();
+      });
+      EXPECT_EQ(std::ranges::count(Ends, 1), Count);
+    }
+}
+
 } // namespace
 } // namespace acctwin::runtime

@@ -24,8 +24,14 @@ enum { ROW = 32, DEPTH = 64, FEW = 256, SOME = 4096 };
   X(stencil, 1)                                                                \
   X(jacobi, 1)                                                                 \
   X(nest, 1)                                                                   \
-  X(sparse, 1) X(matmul, 1) X(column, 1) X(scatter, 1) X(launch, 200)          \
-      X(queued, 200) X(small_dot, 200) X(update, 1)
+  X(sparse, 1)                                                                 \
+  X(matmul, 1)                                                                 \
+  X(column, 1)                                                                 \
+  X(scatter, 1)                                                                \
+  X(launch, 200)                                                               \
+  X(queued, 200)                                                               \
+  X(small_dot, 200)                                                            \
+  X(update, 1)
 
 // Each writes only `a`, and returns what it reduces. The arrays have n
 // elements, and serve as cubes of `edge` and as squares of `side`.

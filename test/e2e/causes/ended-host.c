@@ -1,6 +1,7 @@
 // A mapping that outlives its host memory is found when it is used.
 // RUN: %acctwin-cc -fauto-compare %s -o %t
-// RUN: %status 1 %t 2>&1 | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
+// RUN: env ASAN_OPTIONS=detect_stack_use_after_return=0 %status 1 %t 2>&1 | \
+// RUN:   FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 // RUN: %acctwin-cc -fauto-compare -DCURED %s -o %t
 // RUN: %quiet %t
 #include "Inputs/cure.h"

@@ -34,4 +34,5 @@ int main(int argc, char **argv) {
     if (row == 1)
       cells[i].tag = -1;
   }
+  free(solver.out), free(solver.stamp), free(rows[0]), free(rows[1]), free(rows[2]);
 }

@@ -1,10 +1,11 @@
 // A twin may run on several threads, but one thread judges it: a dependence that starts late
-// gets the same finding as under `serialtwin`, and rounding gets none.
+// gets the same finding as under `serialtwin`, however the threads are timed.
 // RUN: %acctwin-cc -fauto-compare=values %s -o %t -lm
 // RUN: env OMP_NUM_THREADS=4 %status 1 %t wrong 2> %t.shared
 // RUN: env OMP_NUM_THREADS=4 ACCTWIN_COMPARE=serialtwin %status 1 %t wrong 2> %t.serial
 // RUN: diff %t.shared %t.serial
 // RUN: FileCheck %s --implicit-check-not=error: < %t.shared
+// RUN: env OMP_NUM_THREADS=2 %status 1 %t wrong && env OMP_NUM_THREADS=7 %status 1 %t wrong
 // RUN: env OMP_NUM_THREADS=4 %quiet %t
 #include <math.h>
 #include <stdlib.h>
