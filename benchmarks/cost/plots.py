@@ -26,7 +26,7 @@ def times(results: list[Result], path: Path) -> None:
         widths = [each.runs["values"].phase(phase)[0] / each.floor for each in results]
         axes.barh(names, widths, left=left, label=phase)
         left = [start + width for start, width in zip(left, widths)]
-    axes.barh(names, [each.values_ratio - start for each, start in zip(results, left)],
+    axes.barh(names, [each.time_ratio("values") - start for each, start in zip(results, left)],
               left=left, label="host code", color="lightgrey")
     axes.axvline(1, color="black", linewidth=1)
     axes.invert_yaxis()

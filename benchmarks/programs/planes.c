@@ -9,9 +9,9 @@ static const struct {
 static const double rate = 0.25;
 
 static void eliminate(const double *heat, double *restrict upper,
-                      double *restrict right, int k, int side, int n) {
+                      double *restrict right, int k, int side) {
   int plane = side * side;
-#pragma acc parallel loop present(heat[0 : n], upper[0 : n], right[0 : n])
+#pragma acc parallel loop present(heat, upper, right)
   for (int j = 1; j < side - 1; j++) {
 #pragma acc loop vector
     for (int i = 1; i < side - 1; i++) {
@@ -24,9 +24,9 @@ static void eliminate(const double *heat, double *restrict upper,
 }
 
 static void substitute(double *restrict heat, const double *upper,
-                       const double *right, int k, int side, int n) {
+                       const double *right, int k, int side) {
   int plane = side * side;
-#pragma acc parallel loop present(heat[0 : n], upper[0 : n], right[0 : n])
+#pragma acc parallel loop present(heat, upper, right)
   for (int j = 1; j < side - 1; j++) {
 #pragma acc loop vector
     for (int i = 1; i < side - 1; i++) {
@@ -50,9 +50,9 @@ int main(int argc, char **argv) {
 #pragma acc data copy(heat[0 : n]) create(upper[0 : n], right[0 : n])
   for (int step = 0; step < steps; step++) {
     for (int k = 1; k < levels - 1; k++)
-      eliminate(heat, upper, right, k, side, n);
+      eliminate(heat, upper, right, k, side);
     for (int k = levels - 2; k > 0; k--)
-      substitute(heat, upper, right, k, side, n);
+      substitute(heat, upper, right, k, side);
   }
 
   double decay = pow(1 + rate * wave_rate(3, levels), -steps), error = 0;

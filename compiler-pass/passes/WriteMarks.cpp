@@ -113,12 +113,14 @@ bool isLoadedIn(const Loop &Within, Value *Address) {
 struct SubscriptWidener : SCEVRewriteVisitor<SubscriptWidener> {
   using SCEVRewriteVisitor::SCEVRewriteVisitor;
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): LLVM's way.
   const SCEV *visitSignExtendExpr(const SCEVSignExtendExpr *Wide) {
     return widen(Wide);
   }
   const SCEV *visitZeroExtendExpr(const SCEVZeroExtendExpr *Wide) {
     return widen(Wide);
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   const SCEV *widen(const SCEVIntegralCastExpr *Wide) {

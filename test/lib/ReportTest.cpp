@@ -32,7 +32,7 @@ private:
 
 class ReportTest : public testing::Test {
 protected:
-  void start(std::string_view List, Rank Own = {}) {
+  void start(std::string_view List, const Rank &Own = {}) {
     Out.emplace(parseOptions(List), Text.output(), Json.output(), Own,
                 [this] { ++Stops; });
   }

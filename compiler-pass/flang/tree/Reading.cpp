@@ -32,7 +32,8 @@ static std::optional<std::string> foreignModule(SemanticsContext &Context,
   std::vector<std::string> Folders{"."};
   llvm::append_range(Folders, Context.searchDirectories());
   for (const std::string &Folder : Folders) {
-    std::string Path = Folder + "/" + Name + Context.moduleFileSuffix();
+    std::string Path =
+        (llvm::Twine(Folder) + "/" + Name + Context.moduleFileSuffix()).str();
     if (auto Text = llvm::MemoryBuffer::getFile(Path)) {
       constexpr size_t HeaderBytes = 16;
       if ((*Text)->getBuffer().take_front(HeaderBytes).contains("!mod$ v"))

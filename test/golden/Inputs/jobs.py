@@ -13,7 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # What a rank does after or instead of recording its value.
-FAULTS = {"fails": "{} exit=3", "killed": "{} kill", "killed early": "kill {}", "refused": "{} b:quad=1"}
+FAULTS = {"fails": "{} exit=3", "killed": "{} kill", "killed early": "kill {}",
+          "refused": "{} b:quad=1"}
 
 
 @dataclass
@@ -43,7 +44,8 @@ class Launcher:
         return [(started[rank].returncode, said[rank]) for rank in range(self.ranks)]
 
     def files(self) -> list[Path]:
-        return [self.folder / (f"g.{rank}" if self.ranks > 1 else "g") for rank in range(self.ranks)]
+        return [self.folder / (f"g.{rank}" if self.ranks > 1 else "g")
+                for rank in range(self.ranks)]
 
     def contents(self, ending: str = "") -> list[bytes]:
         return [Path(f"{file}{ending}").read_bytes() for file in self.files()]
