@@ -26,17 +26,28 @@ std::string change(Editor &File, const Item &Old, const std::string &Clause,
                      File.spell(Old.Whole), Clause, Argument);
 }
 
-/// The count in `malloc(n * sizeof ...)`, `calloc(n, ...)` or `new T[n]`.
+/// Programs wrap `malloc` and `calloc` under names of their own.
+bool isAllocator(const std::string &Name) {
+  std::string Lower = lowerCase(Name);
+  auto Has = [&](const char *Part) { return Lower.find(Part) != Lower.npos; };
+  return Has("alloc") && !Has("realloc") && !Has("align");
+}
+
+/// The count in `malloc(n * sizeof ...)`, `calloc(n, sizeof ...)` or `new
+/// T[n]`.
 Tokens lengthAllocated(Tokens Value) {
   for (size_t At = 0; At + 1 < Value.size(); ++At) {
     if (Value[At] == "new" && Value.size() > At + 3 && Value[At + 2] == "[")
       return Value.subspan(At + 3, closing(Value, At + 2) - At - 3);
-    if (!isOneOf(Value[At].Text, "malloc calloc") || Value[At + 1] != "(")
+    if (!isAllocator(Value[At].Text) || Value[At + 1] != "(")
       continue;
     Tokens Size = Value.subspan(At + 2, closing(Value, At + 1) - At - 2);
-    if (Value[At] == "calloc") {
-      std::vector<Tokens> Parts = split(Size, ",");
-      return contains(Parts.back(), "sizeof") && !contains(Parts[0], "sizeof")
+    if (std::vector<Tokens> Parts = split(Size, ","); Parts.size() > 1) {
+      Tokens Unit = Parts[1];
+      bool IsOneElement =
+          Unit.size() > 2 && Unit[0] == "sizeof" &&
+          (Unit[1] == "(" ? closing(Unit, 1) + 1 : 3) == Unit.size();
+      return Parts.size() == 2 && IsOneElement && !contains(Parts[0], "sizeof")
                  ? Parts[0]
                  : Tokens();
     }

@@ -12,6 +12,14 @@
 namespace acctwin::cure {
 namespace {
 
+/// Refuses if the source shows none, as when a macro makes it.
+const Statement &functionOf(const Statement &Inner) {
+  const Statement *Found = Inner.nearest(Statement::Function);
+  if (!Found)
+    refuse("the source does not show the function that holds it");
+  return *Found;
+}
+
 bool isSameText(std::string One, std::string Other) {
   std::erase(One, ' ');
   std::erase(Other, ' ');
@@ -73,7 +81,7 @@ std::string Updater::whole(Editor &File, const Mention &Use,
       : IsWhole        ? !Declared->IsPointer && !contains(Declared->Type, "<")
                        : Use.Subscripts.empty() && Use.Does != Mention::Passed)
     return File.spell(Use.Name);
-  for (const Statement *Each : At.nearest(Statement::Function)->all())
+  for (const Statement *Each : functionOf(At).all())
     for (const Item &Other :
          itemsOf(*Each, "copy copyin copyout create present", Use.Names,
                  File.Layout))
@@ -211,8 +219,7 @@ std::string send(Case &Bug) {
   const Statement &Reader = *statementsAt(File, Bug.Found.Where).front();
   Path Variable = pathOf(Bug.Found.Variable, File.Layout);
   std::vector<std::pair<Editor *, std::vector<Mention>>> Searched{
-      {&File,
-       Plan.writers(File, Variable, *Reader.nearest(Statement::Function))}};
+      {&File, Plan.writers(File, Variable, functionOf(Reader))}};
   // A later write matters only if a loop leads back to the reader.
   std::erase_if(Searched[0].second, [&](const Mention &Write) {
     const Statement *Loop = Reader.nearest(Statement::Loop);
@@ -267,7 +274,7 @@ std::string sendLess(Case &Bug) {
   std::vector<Item> Sent = itemsOf(Update.At, "device", Variable, File.Layout);
   std::string Sections;
   for (const Mention &Write :
-       Plan.writers(File, Variable, *Update.At.nearest(Statement::Function))) {
+       Plan.writers(File, Variable, functionOf(Update.At))) {
     const Statement &Last = hoisted(File, *Write.In);
     std::optional<Item> Next = updateBeside(File, Last, "device", Variable);
     if (!Next || Next->In != &Update.At)
@@ -304,8 +311,8 @@ std::string fetch(Case &Bug) {
 
   std::string Section = Region ? "" : sectionReached(File, Read, First);
   bool IsReadLater = false;
-  for (const Mention &Use : mentionsOf(
-           Read.Names, *First.nearest(Statement::Function), File.Layout)) {
+  for (const Mention &Use :
+       mentionsOf(Read.Names, functionOf(First), File.Layout)) {
     if (First.encloses(*Use.In) && !equal(Use.Whole, Read.Whole))
       Section.clear();
     IsReadLater |= Use.In->Begin >= First.End && !regionOf(*Use.In);

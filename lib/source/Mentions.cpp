@@ -175,6 +175,8 @@ Mention referenceAt(Tokens Some, Form Layout) {
         !Some[At + 1].isName() || IsMethod)
       break;
   }
+  if (Found.Names.empty())
+    Found.Names.emplace_back("this");
   Found.Whole = Some.first(At);
   return Found;
 }

@@ -82,10 +82,27 @@ static void section(int cells) {
   printf("%g\n", width[N - 1]);
 }
 
+static void *allocate(size_t count, size_t size) { return calloc(count, size); }
+
+static void square(double *out, int n) {
+#pragma acc parallel loop present(out[0:1])
+  for (int i = 0; i < n; i++)
+    out[i] = i * i;
+}
+
+static void wrapped(int n) {
+  double *wide = allocate(n, sizeof *wide);
+  // CHECK: +#pragma acc data copy(wide[0:n])
+#pragma acc data copy(wide[0:n - 1])
+  square(wide, n);
+  printf("%g\n", wide[n - 1]);
+}
+
 int main(void) {
   edge();
   restart();
   clauses(N);
   queues();
   section(N);
+  wrapped(N);
 }
