@@ -130,9 +130,10 @@ TEST(Queues, OneWaitsForAnotherWithoutBlockingTheCaller) {
   EXPECT_EQ(Order, (std::vector{1, 2}));
 }
 
+// The largest team comes first, as in the runtime: libomp leaks as one grows.
 TEST(RisingGangs, RunEachOnceAndTheLowerHalfFirst) {
   for (uint64_t Count : {2, 5, 64, 1000})
-    for (int Threads : {1, 2, 3, 8}) {
+    for (int Threads : {8, 3, 2, 1}) {
       std::vector<int> Ends(Count);
       std::atomic<uint64_t> Done = 0;
       runGangsRising(Count, Threads, [&](int, Range Own) {
