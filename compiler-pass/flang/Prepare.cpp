@@ -108,13 +108,33 @@ static hlfir::DeclareOp unsharedRoot(Value Part) {
              : nullptr;
 }
 
+/// Whether \p Part is written `b(:, :)` for a contiguous `b`, which Flang does
+/// not mark as contiguous if the extents are not constants.
+static bool isWholeSection(Builder &Build, Value Part) {
+  auto Section = Part.getDefiningOp<hlfir::DesignateOp>();
+  if (!Section || Section.getComponent() || Section.getComplexPart() ||
+      llvm::is_contained(Section.getIsTriplet(), false))
+    return false;
+  hlfir::Entity Whole(Section.getMemref());
+  if (!Whole.isSimplyContiguous())
+    return false;
+  auto IsOne = [](Value Each) { return fir::getIntIfConstant(Each) == 1; };
+  return llvm::all_of(
+      llvm::enumerate(hlfir::genExtentsVector(Build.Place, Build, Whole)),
+      [&](auto Extent) {
+        auto Triplet = Section.getIndices().slice(3 * Extent.index(), 3);
+        return IsOne(Triplet[0]) && Triplet[1] == Extent.value() &&
+               IsOne(Triplet[2]);
+      });
+}
+
 /// Programs rely on `b = f(a)` giving `b` itself to the function, whose regions
 /// then fill the device's copy. Flang does so only where its analysis can
 /// follow every argument, which it cannot for an absent one.
 static void evaluateInPlace(Unit &File, hlfir::AssignOp Assignment) {
   hlfir::Entity Left(Assignment.getLhs());
   auto Result = Assignment.getRhs().getDefiningOp<hlfir::EvaluateInMemoryOp>();
-  if (!Result || Assignment.getRealloc() || !Left.isSimplyContiguous() ||
+  if (!Result || Assignment.getRealloc() ||
       Left.getRank() != hlfir::Entity(Result.getResult()).getRank() ||
       !fir::isa_trivial(Left.getFortranElementType()) ||
       Left.getFortranElementType() !=
@@ -130,6 +150,8 @@ static void evaluateInPlace(Unit &File, hlfir::AssignOp Assignment) {
     if (!Step || !(mlir::isMemoryEffectFree(Step) || isa<fir::LoadOp>(Step)))
       return;
   Builder Build(File, Assignment);
+  if (!Left.isSimplyContiguous() && !isWholeSection(Build, Left))
+    return;
   hlfir::computeEvaluateOpIn(
       Build.Place, Build, Result,
       hlfir::genVariableRawAddress(Build.Place, Build, Left));

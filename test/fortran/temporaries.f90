@@ -26,7 +26,25 @@ program temporaries
   !$acc end data
   call set(2, a(1, :), weights(1, :), 0.0)
   if (norms(2) /= -77 .or. any(a(1, :) /= 0)) error stop 2
+  norms = 1
+  call sections(2, 4, norms)
 contains
+  subroutine sections(rows, n, x)
+    integer :: rows, n, k
+    real :: x(n), whole(n), wide(rows, n), total
+    total = 0
+    wide = 0
+    !$acc data create(whole) copyin(x)
+    whole(:) = doubled(n, x)
+    wide(1, :) = doubled(n, x)
+    !$acc parallel loop present(whole) reduction(+:total)
+    do k = 1, n
+      total = total + whole(k)
+    end do
+    !$acc end data
+    if (total /= 8 .or. any(wide(1, :) /= 2) .or. any(wide(2, :) /= 0)) error stop 3
+  end subroutine
+
   subroutine set(n, row, factors, x)
     !$acc routine seq
     integer :: n
