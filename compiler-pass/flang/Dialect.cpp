@@ -33,7 +33,9 @@ constexpr OldSpelling OldSpellings[] = {
     {"^([ 0]*(end +)?(kernels|parallel) +)do( |$)", "\\1loop\\4",
      "'do' is read as 'loop'"},
     {" (seq[ ,]+independent|independent[ ,]+seq)( |,|$)", " seq\\2",
-     "'seq independent' is read as 'seq'"}};
+     "'seq independent' is read as 'seq'"},
+    {"^([ 0]*)(if *\\(.*\\)) *(update|(enter|exit) +data) ", "\\1\\3 \\2 ",
+     "the 'if' before the directive is read as its clause"}};
 
 /// Respells the lines of one file, in order.
 class Speller {

@@ -104,6 +104,8 @@ void giveDeviceAddresses(const Invocation &Call, Environment *Device) {
     if (Device && !isShared(Given)) {
       std::scoped_lock Lock(Device->Mutex);
       Given = useDevice({*Device, Call.What.place()}, Data, absence(Call.What));
+    } else if (Device) {
+      Device->observer().offerSharedMemory(Given);
     }
     Call.operandsOf(Item)[0] = Given;
   }

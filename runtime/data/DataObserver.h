@@ -62,6 +62,8 @@ public:
   /// The program has the queue's stream, and so may put a library's work on it.
   /// Needs no lock.
   virtual void shareQueue(int64_t) {}
+  /// `host_data` has named managed or unified memory. Needs no lock.
+  virtual void offerSharedMemory(Address) {}
 
   /// Each adds what it knows to a `not-present` finding: about a mapping that
   /// is in the way, or about an address that is not in the device's memory.

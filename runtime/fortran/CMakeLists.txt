@@ -17,16 +17,19 @@ add_custom_command(
   DEPENDS ${compare} ${openacc}
   VERBATIM)
 
-# In a folder of its own, which comes last, as many programs have their own.
-set(nvtx ${CMAKE_CURRENT_SOURCE_DIR}/nvtx.f90)
-add_custom_command(
-  OUTPUT nvtx.o
-  BYPRODUCTS ${modules}/nvtx/nvtx.mod
-  COMMAND ${CMAKE_COMMAND} -E make_directory ${modules}/nvtx
-  COMMAND ${ACCTWIN_FLANG} -w -fPIC -module-dir ${modules}/nvtx -c ${nvtx} -o nvtx.o
-  DEPENDS ${nvtx}
-  VERBATIM)
+# NVIDIA's other modules. Their folder comes last, as many programs have their own.
+foreach(name curand nvtx)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${name}.f90)
+  add_custom_command(
+    OUTPUT ${name}.o
+    BYPRODUCTS ${modules}/vendor/${name}.mod
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${modules}/vendor
+    COMMAND ${ACCTWIN_FLANG} -w -fPIC -module-dir ${modules}/vendor -c ${source} -o ${name}.o
+    DEPENDS ${source}
+    VERBATIM)
+endforeach()
 
-add_library(acctwin-fortran-modules STATIC Routines.c acctwin_compare.o nvtx.o)
+add_library(acctwin-fortran-modules STATIC Generators.c Routines.c acctwin_compare.o curand.o nvtx.o)
 set_target_properties(acctwin-fortran-modules PROPERTIES OUTPUT_NAME acctwin-fortran)
 target_include_directories(acctwin-fortran-modules SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_include_directories(acctwin-fortran-modules PRIVATE ${PROJECT_SOURCE_DIR})

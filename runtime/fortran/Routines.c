@@ -1,24 +1,8 @@
 // The routines of the module `openacc` whose arguments are not C's.
-#include "flang/ISO_Fortran_binding.h"
 #include "openacc.h"
+#include "runtime/fortran/Descriptor.h"
 
-#include <stdint.h>
 #include <string.h>
-
-typedef const CFI_cdesc_t *Descriptor;
-
-static int64_t integerIn(Descriptor Number) {
-  switch (Number->elem_len) {
-  case sizeof(int8_t):
-    return *(const int8_t *)Number->base_addr;
-  case sizeof(int16_t):
-    return *(const int16_t *)Number->base_addr;
-  case sizeof(int32_t):
-    return *(const int32_t *)Number->base_addr;
-  default:
-    return *(const int64_t *)Number->base_addr;
-  }
-}
 
 /// The lowest address, which in a reversed section is not the first element's.
 static void *startOf(Descriptor Data) {

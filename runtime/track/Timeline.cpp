@@ -157,8 +157,10 @@ Runs Timeline::busyOnHost(Range Within) {
   if (IsIdle)
     return Result;
   std::scoped_lock Lock(Mutex);
+  auto Next = Offered.lower_bound(Within.Begin);
+  bool IsOffered = Next != Offered.end() && Within.contains(*Next);
   for (const Work &Each : OnHost)
-    if (Each.Watch) {
+    if (Each.Watch && !(IsOffered && Shared.contains(Each.By.Queue))) {
       Result.add(Each.Read.within(Within));
       Result.add(Each.Written.within(Within));
     }
@@ -181,6 +183,11 @@ Runs Timeline::busyIn(const Block &Storage) {
 void Timeline::share(int64_t Queue) {
   std::scoped_lock Lock(Mutex);
   Shared.insert(Queue);
+}
+
+void Timeline::offer(Address Start) {
+  std::scoped_lock Lock(Mutex);
+  Offered.insert(Start);
 }
 
 void Timeline::dropFinished(const Clock &Done) {

@@ -41,11 +41,14 @@ public:
   /// The same for a library that host code gave the offsets \p Part of \p
   /// Storage.
   bool checkLibrary(const Statement &Access, const Block &Storage, Range Part);
-  /// The host memory, and the offsets in \p Storage, that queues may be using.
+  /// The host memory, and the offsets in \p Storage, that queues may be using
+  /// as a library is called.
   Runs busyOnHost(Range Within);
   Runs busyIn(const Block &Storage);
   /// Says that the program may put a library's work on \p Queue.
   void share(int64_t Queue);
+  /// Says that the host's memory at \p Start has been given as the device's.
+  void offer(Address Start);
 
   /// Orders \p Waiter, which may be Step::NoQueue for the host, after what is
   /// now on \p Awaited, or on every queue if that is empty.
@@ -76,6 +79,7 @@ private:
       OnBlocks; ///< By their serials.
   std::vector<Work> OnHost;
   std::set<int64_t> Shared;
+  std::set<Address> Offered;
   Clock Latest;
   size_t LongClock = 16;
   std::map<int64_t, Clock> Known; ///< By the queue that has waited.

@@ -83,6 +83,7 @@ private:
     Order.wait(Awaited, Waiter);
   }
   void shareQueue(int64_t Queue) override { Order.share(Queue); }
+  void offerSharedMemory(Address Start) override { Order.offer(Start); }
   void explain(const Mapping &Mapped, Finding &Found) const override;
   void explain(Address OnDevice, Finding &Found) const override;
 

@@ -21,4 +21,14 @@ program old
     total = total - a(i)
   end do
   if (total /= -45) error stop
+
+  !$acc enter data copyin(a)
+  !$acc kernels
+  a = 2
+  !$acc end kernels
+  ! CHECK: .f90:[[#@LINE+1]]: warning: the 'if' before the directive is read as its clause
+  !$acc if (abs(total) > 0) update host(a)
+  !$acc if (total > 0) exit data delete(a)
+  !$acc exit data copyout(a)
+  if (any(a /= 2)) error stop
 end program

@@ -169,9 +169,9 @@ void addFlangFlags(Arguments &Out, const Request &Asked,
     return;
   add(Out, {"-fopenacc", "-I" + Prefix + "/include/flang",
             "-fpass-plugin=" + Prefix + "/lib/acctwin-passes.so"});
-  for (const std::string &Word : Arguments{
-           "-load", Prefix + "/lib/acctwin-flang.so", "-plugin", "acctwin"})
-    add(Out, {"-Xflang", Word});
+  // Not with `-load`, which Autoconf finds under -v and takes for a library.
+  add(Out, {"-fpass-plugin=" + Prefix + "/lib/acctwin-flang.so", "-Xflang",
+            "-plugin", "-Xflang", "acctwin"});
   addMpiBridge(Out, Asked, Prefix);
   addPluginSettings(Out, Asked);
   if (!is_contained(Asked.DefinedMacros, "__ACCTWIN__"))
@@ -255,9 +255,9 @@ Expected<Arguments> buildClangArguments(const Request &Asked,
     addForLinker(Out, {"-rpath", Libraries});
   }
   append_range(Out, Asked.Forwarded);
-  // Last, so that the user's own NVTX wins.
+  // Last, so that the user's own modules of those names win.
   if (Asked.RunsFlang && Asked.Inputs.Fortran)
-    Out.push_back(("-I" + Prefix + "/include/flang/nvtx").str());
+    Out.push_back(("-I" + Prefix + "/include/flang/vendor").str());
   if (Asked.Links) {
     Out.push_back("-L" + Libraries);
     if (!Asked.Chosen.Gpus.empty())
