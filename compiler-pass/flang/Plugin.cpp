@@ -10,6 +10,7 @@
 #include "flang/Optimizer/Transforms/Passes.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
+#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 
@@ -185,3 +186,10 @@ const FrontendPluginRegistry::Add<Action>
 
 } // namespace
 } // namespace acctwin::fortran
+
+/// Lets -fpass-plugin load this file, which has no pass.
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "acctwin-flang", "1",
+          [](llvm::PassBuilder &) {}};
+}

@@ -212,6 +212,8 @@ void Translator::run() {
   pinVariables(Unit);
   if (Chosen.hasTwins())
     Places.announceFiles();
+  if (Chosen.Compare == abi::CompareMode::Off)
+    makeRuntimeOptional(Unit);
   removeMarkerDeclarations(Unit);
 }
 

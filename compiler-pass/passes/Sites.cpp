@@ -3,6 +3,7 @@
 #include "compiler-pass/passes/Addresses.h"
 #include "compiler-pass/passes/RuntimeCalls.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace acctwin::pass {
 
@@ -80,6 +81,18 @@ void lowerToSite(Directive &Construct, const Settings &Chosen,
       callRuntime(Build, "end", Build.getVoidTy(), {Site, Operands});
     }
   Construct.erase();
+}
+
+void makeRuntimeOptional(Module &Unit) {
+  Function *Begin = Unit.getFunction("__acctwin_begin");
+  if (!Begin || !Begin->hasOneUse())
+    return;
+  Begin->setLinkage(GlobalValue::ExternalWeakLinkage);
+  auto *Call = cast<CallInst>(Begin->user_back());
+  Value *IsLinked = IRBuilder<>(Call).CreateIsNotNull(Begin);
+  Call->moveBefore(
+      SplitBlockAndInsertIfThen(IsLinked, Call->getIterator(), false)
+          ->getIterator());
 }
 
 } // namespace acctwin::pass

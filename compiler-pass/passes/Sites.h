@@ -21,4 +21,8 @@ GlobalVariable *makeSite(Module &Unit, const KeyValues &Description,
 void lowerToSite(Directive &Construct, const Settings &Chosen,
                  const SiteCode &Code = {});
 
+/// Lets any compiler link a file whose only site is its `unit`, as Autoconf's
+/// checks of a Fortran compiler do.
+void makeRuntimeOptional(Module &Unit);
+
 } // namespace acctwin::pass
