@@ -134,6 +134,7 @@ Unit readSettings(StringRef Source) {
   Unit File{Source.str()};
   File.Settings.set(key::Compiler, "acctwin, flang " LLVM_VERSION_STRING);
   File.Settings.set(key::Warnings, !wasGiven("-w"));
+  File.Settings.set(key::HeapArrays, !wasGiven("-fstack-arrays"));
   for (StringRef Each : Settings)
     File.Settings.setFromArgument(Each);
   return File;

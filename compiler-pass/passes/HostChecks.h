@@ -16,6 +16,7 @@ public:
 
   /// Adds the checks, once siblings have been made from the functions.
   void insert();
+  HostHooks &hooks() { return Hooks; }
 
 private:
   struct Frame {

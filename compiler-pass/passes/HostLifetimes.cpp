@@ -56,8 +56,8 @@ void reportAllocation(HostHooks &Hooks, CallBase &Call) {
   HostHooks::call(Build, "host_allocate", {&Call, Bytes});
 }
 
-static void leave(HostHooks &Hooks, Instruction &Before, Value *Address,
-                  Value *Bytes) {
+void reportEnd(HostHooks &Hooks, Instruction &Before, Value *Address,
+               Value *Bytes) {
   IRBuilder<> Build(&Before);
   HostHooks::guard(Build, Address, Bytes, WatchedFor::Lifetime);
   HostHooks::call(Build, "host_leave", {Hooks.place(Before), Address, Bytes});
@@ -88,8 +88,8 @@ static void leaveGrownStack(HostHooks &Hooks, Function &Code,
   for (auto [Before, Top] : Ends) {
     Build.SetInsertPoint(Before);
     Value *Bottom = Build.CreateStackSave();
-    leave(Hooks, *Before, Bottom,
-          Build.CreatePtrDiff(Build.getInt8Ty(), Top, Bottom));
+    reportEnd(Hooks, *Before, Bottom,
+              Build.CreatePtrDiff(Build.getInt8Ty(), Top, Bottom));
   }
 }
 
@@ -112,8 +112,8 @@ void reportLeaving(HostHooks &Hooks, Function &Code, ArrayRef<Value *> Locals) {
     leaveGrownStack(Hooks, Code, Returns);
   for (auto [Local, Size] : Fixed)
     for (Instruction *Return : Returns)
-      leave(Hooks, *Return, Local,
-            ConstantInt::get(Type::getInt64Ty(Code.getContext()), Size));
+      reportEnd(Hooks, *Return, Local,
+                ConstantInt::get(Type::getInt64Ty(Code.getContext()), Size));
 }
 
 } // namespace acctwin::pass

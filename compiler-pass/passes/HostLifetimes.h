@@ -11,4 +11,8 @@ void reportAllocation(HostHooks &Hooks, CallBase &Call);
 /// \p Locals are allocas and `byval` arguments of \p Code.
 void reportLeaving(HostHooks &Hooks, Function &Code, ArrayRef<Value *> Locals);
 
+/// Says that a local variable ends just \p Before.
+void reportEnd(HostHooks &Hooks, Instruction &Before, Value *Address,
+               Value *Bytes);
+
 } // namespace acctwin::pass

@@ -10,7 +10,9 @@
 #include "compiler-pass/passes/ClosedTwins.h"
 #include "compiler-pass/passes/DebugViews.h"
 #include "compiler-pass/passes/Effects.h"
+#include "compiler-pass/passes/HeapArrays.h"
 #include "compiler-pass/passes/HostChecks.h"
+#include "compiler-pass/passes/HostLifetimes.h"
 #include "compiler-pass/passes/LostWrites.h"
 #include "compiler-pass/passes/Lowering.h"
 #include "compiler-pass/passes/Operators.h"
@@ -209,6 +211,12 @@ void Translator::run() {
   for (Marked &Each : Functions)
     lowerDirectives(*Each.Code, Side::Host);
   Checks.insert();
+  if (Chosen.HeapArrays)
+    for (Function *Code : Defined)
+      moveLargeArraysToHeap(*Code, [&](Instruction &At, auto... Memory) {
+        if (Chosen.findsCauses())
+          reportEnd(Checks.hooks(), At, Memory...);
+      });
   pinVariables(Unit);
   if (Chosen.hasTwins())
     Places.announceFiles();

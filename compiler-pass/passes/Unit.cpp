@@ -9,7 +9,7 @@ Settings::Settings(const Described &Unit)
     : Compare(Unit.word(key::Compare).value_or(abi::CompareMode::Off)),
       DeviceFma(Unit.word(key::FmaSetting) == abi::Switch::On),
       GpuFma(Unit.word(key::FmaSetting) != abi::Switch::Off),
-      Gpus(Unit.text(key::Gpus)),
+      Gpus(Unit.text(key::Gpus)), HeapArrays(Unit.flag(key::HeapArrays)),
       ImplicitReduction(Unit.word(key::ImplicitReduction) != abi::Switch::Off),
       Info(Unit.word(key::Info) == abi::Switch::On),
       Warnings(!Unit.Keys.has(key::Warnings) || Unit.flag(key::Warnings)) {}

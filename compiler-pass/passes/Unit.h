@@ -9,6 +9,7 @@ struct Settings {
   bool DeviceFma = false;
   bool GpuFma = true;
   std::string Gpus; ///< Between commas.
+  bool HeapArrays = false;
   bool ImplicitReduction = true;
   bool Info = false;
   bool Warnings = true;

@@ -117,6 +117,12 @@ Expected<int> compile(Personality Kind, ArrayRef<const char *> Typed) {
   Words->insert(Words->begin(), clangFor(Kind));
   if (Error Failure = fitToSystemLimit(*Words))
     return Failure;
+  // Libtool learns that a compiler of an unknown name takes -fpic and -Wl, only
+  // from a maker's name in the first lines of -V.
+  if (Asked->ShowsVersion && is_contained(Typed, StringRef("-V")))
+    (outs() << "acctwin, for code written for NVIDIA's or the Portland Group's "
+               "compilers\n")
+        .flush();
   if (Asked->ShowsHelp || Asked->ShowsVersion)
     return describe(*Asked, *Words);
   return becomeClang(*Words);

@@ -40,6 +40,7 @@ ACCTWIN_KEY(Switch, ImplicitReduction, "implicit-reduction");
 ACCTWIN_KEY(Switch, Info, "info");
 ACCTWIN_KEY(MemoryMode, Memory, "memory");
 ACCTWIN_KEY(Switch, Stdpar, "stdpar");
+ACCTWIN_KEY(Flag, HeapArrays, "heap arrays");
 ACCTWIN_KEY(Text, Gpus, "gpus");
 ACCTWIN_KEY(Text, Flags, "flags");
 ACCTWIN_KEY(Text, Compiler, "compiler");
