@@ -6,6 +6,7 @@
 #include "compiler-pass/passes/Library.h"
 #include "compiler-pass/passes/RuntimeCalls.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -13,25 +14,93 @@ namespace acctwin::pass {
 
 static constexpr unsigned WordBits = 64;
 
-static bool mayRace(const Instruction &Each) {
+namespace {
+
+/// Tells the code that can bring about a race.
+class Hazards {
+public:
+  explicit Hazards(Function &Code);
+
+  bool includes(const Instruction &Each) const {
+    return touchesShared(Each) || Steering.contains(&Each);
+  }
+
+private:
+  bool isLocal(const Value *Address, const Instruction &At) const {
+    return isa<AllocaInst>(Address) ||
+           Private.contains({Address, At.getParent()});
+  }
+  bool touchesShared(const Instruction &Each) const;
+  void findSteering(Function &Code);
+
+  /// Where each variable is private to the innermost parallel loop.
+  DenseSet<std::pair<const Value *, const BasicBlock *>> Private;
+  /// The stores to local variables that may choose where a shared store goes.
+  SmallPtrSet<const Instruction *, 16> Steering;
+};
+
+Hazards::Hazards(Function &Code) {
+  Directives Found = readDirectives(Code);
+  for (Directive &Each : Found) {
+    if (!Each.find(ClauseKind::Private) || any_of(Found, [&](Directive &Inner) {
+          return &Inner != &Each && Inner.isWithin(Each) &&
+                 Inner.flag(key::Parallel);
+        }))
+      continue;
+    for (const BasicBlock *Block : Each.extent())
+      for (const Clause &Item : Each.clauses(ClauseKind::Private))
+        Private.insert({Item.operand(0), Block});
+  }
+  findSteering(Code);
+}
+
+bool Hazards::touchesShared(const Instruction &Each) const {
   if (const auto *Call = dyn_cast<CallBase>(&Each))
     return !isMarker(Call) && Call->mayReadOrWriteMemory() &&
            classify(*Call) != Known::Pure && classify(*Call) != Known::Stops;
   const Value *Address = getLoadStorePointerOperand(&Each);
-  return Address && !isa<AllocaInst>(Address) && !isOwn(Each);
+  return Address && !isLocal(Address, Each) && !isOwn(Each);
 }
+
+void Hazards::findSteering(Function &Code) {
+  SetVector<const Value *> Slice;
+  for (const Instruction &Each : instructions(Code))
+    if (isa<StoreInst>(Each) && touchesShared(Each))
+      Slice.insert(getLoadStorePointerOperand(&Each));
+  SmallPtrSet<const Value *, 16> Variables;
+  for (size_t Next = 0; Next < Slice.size(); ++Next) {
+    const auto *Step = dyn_cast<Instruction>(Slice[Next]);
+    if (!Step)
+      continue;
+    Slice.insert_range(Step->operand_values());
+    const Value *Address = getLoadStorePointerOperand(Step);
+    if (!Address || !isLocal(Address, *Step) ||
+        !Variables.insert(Address).second)
+      continue;
+    for (const User *Each : Address->users())
+      if (const auto *Store = dyn_cast<StoreInst>(Each);
+          Store && Store->getPointerOperand() == Address) {
+        Steering.insert(Store);
+        Slice.insert(Store->getValueOperand());
+      }
+  }
+}
+
+} // namespace
 
 /// The blocks that may race, less those that run whenever another listed one,
 /// or the function, does.
 static SmallVector<BasicBlock *> listBlocks(Function &Code) {
   if (Code.size() == 1)
     return {};
+  Hazards Risky(Code);
+  auto MayRace = [&](const Instruction &Each) { return Risky.includes(Each); };
   DominatorTree Before(Code);
   PostDominatorTree After(Code);
   SetVector<BasicBlock *> Leaders;
   for (BasicBlock &Block : Code) {
     const DomTreeNode *Node = Before.getNode(&Block);
-    if (!Node || none_of(Block, mayRace))
+    if (!Node || none_of(Block, MayRace))
       continue;
     while (Node->getIDom() &&
            After.dominates(&Block, Node->getIDom()->getBlock()))

@@ -121,6 +121,12 @@ bool isSteppedByHeader(const Directive &Loop, Value *Local) {
   });
 }
 
+bool mayBeReadUnset(const Directive &Where, const PrivateData &Copy) {
+  const auto *Local = dyn_cast<AllocaInst>(Copy.Start);
+  return !Local || elementSize(*Copy.Item, Local) ||
+         !isSimpleVariable(*Local) || isReadBeforeWritten(Local, Where.Body);
+}
+
 void Tracer::name(StringRef Name, Value *Start, Value *Bytes,
                   uint64_t ElementSize, Sharing How, Value *Offset) {
   Named.insert(getUnderlyingObject(Start, 0));
@@ -235,7 +241,8 @@ void Tracer::enterDirective(Directive &Where, ArrayRef<PrivateData> Own) {
     if (Item.Kind == ClauseKind::Reduction) {
       name(Each, Item.flag(key::Assumed) ? Sharing::Assumed : Sharing::Reduced);
     } else if (Item.Kind == ClauseKind::Private && !Item.flag(key::Implicit)) {
-      name(Each, Sharing::Private);
+      if (mayBeReadUnset(Where, Each))
+        name(Each, Sharing::Private);
     } else if (Item.Kind == ClauseKind::FirstPrivate &&
                Item.flag(key::Implicit) &&
                (Each.Variable || !Where.flag(key::Fork)) &&

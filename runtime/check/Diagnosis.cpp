@@ -20,6 +20,9 @@ namespace acctwin::runtime {
 namespace {
 /// What tracing last found behind a mismatch in a region.
 struct LastCause : std::optional<Finding> {};
+struct RaceHistory {
+  bool HasRaced = false;
+};
 } // namespace
 
 Diagnosis::Diagnosis(Launch &Region, Twin &Run)
@@ -104,6 +107,15 @@ void Diagnosis::traceFirst() {
   if (Known && !Sampled->isWhole())
     checkQueues(std::move(*Known));
   Run.keepInputs();
+  if (options().Patch || options().PatchAll)
+    avoidKnownRace();
+}
+
+/// A kernel that loses a race may crash, and so leave no results to patch.
+void Diagnosis::avoidKnownRace() {
+  bool &HasRaced = recordOf<RaceHistory>(Region).HasRaced;
+  HasRaced |= std::ranges::count(Causes, FindingKind::Race, &Finding::Kind) > 0;
+  Region.KeepsOrder = HasRaced;
 }
 
 bool Diagnosis::hasErrors() const {

@@ -31,6 +31,7 @@ private:
   void arrive(const BlockRef &Storage, const Loan &Lent);
   void trace(uint64_t Budget, bool IsRerun);
   void traceAgain(uint64_t Budget);
+  void avoidKnownRace();
   void sampleNewCode();
   void checkChanges();
   bool hasErrors() const;

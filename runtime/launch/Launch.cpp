@@ -120,6 +120,8 @@ void Launch::runKernel(const std::function<void()> *Meanwhile) {
   KernelCall Call = Kernel;
   Call.Arguments = Given.data();
   Call.Meanwhile = Meanwhile;
+  if (KeepsOrder)
+    Call.Gangs = Call.Forks = {.InOrder = true};
   if (!Device)
     return runGangs(Call, Side::Host);
   Device->Hardware->launch(Call);

@@ -85,6 +85,8 @@ public:
 
   std::vector<Binding> Bindings;
   Globals UsedGlobals;
+  /// Has one gang run the kernel, whatever gangCount() says.
+  bool KeepsOrder = false;
   /// Reports what is known of the launch's faults, when the run is about to
   /// end.
   std::function<void()> BeforeFatal = [] {};
