@@ -181,7 +181,7 @@ void reportPassing(HostHooks &Hooks, const Use &Argument) {
   Value *From = IsWhole ? Argument.get() : getLoadStorePointerOperand(Argument);
   Value *Bytes = Build.getInt64(Call.getDataLayout().getTypeAllocSize(
       IsWhole ? Call.getParamByValType(Index) : Argument->getType()));
-  HostHooks::guard(Build, From, Bytes);
+  Hooks.guard(Build, From, Bytes);
   callRuntime(Build, "host_pass", Build.getVoidTy(),
               {Hooks.place(Call, abi::Statement::Copies),
                isKnownChecked(Call) ? Constant::getNullValue(Build.getPtrTy())

@@ -8,7 +8,9 @@
 #include "compiler-pass/passes/HostLifetimes.h"
 #include "compiler-pass/passes/Touches.h"
 #include "llvm/Analysis/CaptureTracking.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Support/Regex.h"
 
 namespace acctwin::pass {
@@ -112,6 +114,23 @@ void gatherFixedLocals(Function &Code) {
       Local->moveBefore(Entry.begin());
 }
 
+/// Each guard adds two blocks, and the time to compile a function grows with
+/// the square of its blocks. So a large one has guards only in inner loops.
+DenseSet<const Value *> findUnguarded(Function &Code,
+                                      ArrayRef<Instruction *> Checked) {
+  constexpr size_t MostGuards = 256;
+  if (Checked.size() <= MostGuards)
+    return {};
+  DominatorTree Tree(Code);
+  LoopInfo Loops(Tree);
+  DenseSet<const Value *> Found;
+  for (const Instruction *At : Checked)
+    if (const Loop *Around = Loops.getLoopFor(At->getParent());
+        !Around || !Around->isInnermost())
+      Found.insert(At);
+  return Found;
+}
+
 } // namespace
 
 void HostChecks::plan(Function &Code,
@@ -155,7 +174,7 @@ void HostChecks::check(Instruction &At) {
   for (const Touch &Each : Touches) {
     IRBuilder<> Build(&At);
     Value *Bytes = Each.bytes(Build);
-    HostHooks::guard(Build, Each.Address, Bytes);
+    Hooks.guard(Build, Each.Address, Bytes);
     HostHooks::call(Build, "host_access",
                     {Hooks.place(At, Each.Flags), Each.Address, Bytes});
   }
@@ -164,7 +183,7 @@ void HostChecks::check(Instruction &At) {
 void HostChecks::checkCopy(Instruction &At, Value *To, const Touch &From) {
   IRBuilder<> Build(&At);
   Value *Bytes = From.bytes(Build);
-  HostHooks::guard(Build, {To, From.Address}, Bytes);
+  Hooks.guard(Build, {To, From.Address}, Bytes);
   HostHooks::call(Build, "host_copy",
                   {Hooks.place(At, Flag::Copies), To, From.Address, Bytes});
 }
@@ -176,15 +195,19 @@ void HostChecks::insert(Frame &Each) {
   markChecked(Code);
   gatherFixedLocals(Code);
 
-  SmallVector<Value *> Own(Each.Locals.begin(), Each.Locals.end());
-  erase(Own, nullptr);
-  if (!Own.empty())
-    reportLeaving(Hooks, Code, Own);
-
   SetVector<Instruction *> Checked;
   for (Value *At : Each.Checked)
     if (At)
       Checked.insert(cast<Instruction>(At));
+  DenseSet<const Value *> Unguarded =
+      findUnguarded(Code, Checked.getArrayRef());
+
+  SmallVector<Value *> Own(Each.Locals.begin(), Each.Locals.end());
+  erase(Own, nullptr);
+  Hooks.IsGuarding = Unguarded.empty();
+  if (!Own.empty())
+    reportLeaving(Hooks, Code, Own);
+
   // These are found before any check has split a block.
   SmallVector<std::pair<Instruction *, StoreInst *>> Moves;
   SmallPtrSet<Instruction *, 8> Moved;
@@ -194,11 +217,15 @@ void HostChecks::insert(Frame &Each) {
         Moves.emplace_back(At, Store);
         Moved.insert({At, Store});
       }
-  for (auto [Load, Store] : Moves)
+  for (auto [Load, Store] : Moves) {
+    Hooks.IsGuarding = !Unguarded.contains(Load);
     checkCopy(*Store, Store->getPointerOperand(), touchesOf(*Load).front());
-  for (Instruction *At : Checked)
+  }
+  for (Instruction *At : Checked) {
+    Hooks.IsGuarding = !Unguarded.contains(At);
     if (!Moved.contains(At))
       check(*At);
+  }
   for (Argument &Passed : Code.args())
     if (Passed.hasByValAttr() || receivesPartOfStruct(Passed))
       reportReceiving(Passed);

@@ -37,9 +37,10 @@ Value *HostHooks::threadLocal(IRBuilder<> &Build, StringRef Name, Type *Held) {
 }
 
 void HostHooks::guard(IRBuilder<> &Build, ArrayRef<Value *> Addresses,
-                      Value *Bytes, WatchedFor What) {
+                      Value *Bytes, WatchedFor What) const {
   auto *Fixed = dyn_cast<ConstantInt>(Bytes);
-  if (!Fixed || Fixed->getZExtValue() > abi::LongestGuardedAccess)
+  if (!IsGuarding || !Fixed ||
+      Fixed->getZExtValue() > abi::LongestGuardedAccess)
     return;
   Type *Entry = Build.getInt32Ty();
   Value *Table = Build.GetInsertBlock()->getModule()->getOrInsertGlobal(

@@ -16,9 +16,9 @@ public:
   explicit HostHooks(Statements &Places) : Places(Places) {}
 
   /// Moves \p Build to code that runs only if the \p Bytes at one of
-  /// \p Addresses may be watched.
-  static void guard(IRBuilder<> &Build, ArrayRef<Value *> Addresses,
-                    Value *Bytes, WatchedFor What = WatchedFor::Accesses);
+  /// \p Addresses may be watched. Does nothing unless IsGuarding.
+  void guard(IRBuilder<> &Build, ArrayRef<Value *> Addresses, Value *Bytes,
+             WatchedFor What = WatchedFor::Accesses) const;
   /// Moves \p Build to code that seldom runs, if \p Condition holds.
   static void enterIf(IRBuilder<> &Build, Value *Condition);
   /// Moves \p Build to where \p Call has returned.
@@ -34,6 +34,8 @@ public:
 
   /// Lets a finding inside std::accumulate and the like name the user's line.
   void finish();
+
+  bool IsGuarding = true;
 
 private:
   Statements &Places;

@@ -45,21 +45,21 @@ void reportAllocation(HostHooks &Hooks, CallBase &Call) {
   Value *Bytes = Build.getInt64(1);
   if (frees(Call)) {
     Value *Freed = Call.getArgOperand(0);
-    HostHooks::guard(Build, Freed, Bytes, WatchedFor::Lifetime);
+    Hooks.guard(Build, Freed, Bytes, WatchedFor::Lifetime);
     return HostHooks::call(Build, "host_free", {Hooks.place(Call), Freed});
   }
   HostHooks::moveAfter(Build, Call);
   for (Value *Factor : factorsOf(Call))
     Bytes =
         Build.CreateMul(Bytes, Build.CreateZExt(Factor, Build.getInt64Ty()));
-  HostHooks::guard(Build, &Call, Bytes, WatchedFor::Lifetime);
+  Hooks.guard(Build, &Call, Bytes, WatchedFor::Lifetime);
   HostHooks::call(Build, "host_allocate", {&Call, Bytes});
 }
 
 void reportEnd(HostHooks &Hooks, Instruction &Before, Value *Address,
                Value *Bytes) {
   IRBuilder<> Build(&Before);
-  HostHooks::guard(Build, Address, Bytes, WatchedFor::Lifetime);
+  Hooks.guard(Build, Address, Bytes, WatchedFor::Lifetime);
   HostHooks::call(Build, "host_leave", {Hooks.place(Before), Address, Bytes});
 }
 

@@ -69,7 +69,8 @@ __thread Statement *__acctwin_caller;
 __thread uint32_t __acctwin_passing;
 
 void __acctwin_host_access(Statement *Access, const void *At, uint64_t Size) {
-  onHost([&] { checkHostAccess(inUsersCode(*Access), rangeOf(At, Size)); });
+  if (PageWatch::mayCover(rangeOf(At, Size)))
+    onHost([&] { checkHostAccess(inUsersCode(*Access), rangeOf(At, Size)); });
 }
 
 void __acctwin_host_copy(Statement *Copy, const void *To, const void *From,

@@ -1,6 +1,7 @@
 // Searches device memory for the patterns that it was filled with.
 #include "runtime/track/FillPattern.h"
 #include "lib/compare/EqualPrefixes.h"
+#include "runtime/base/EqualElements.h"
 
 #include <algorithm>
 
@@ -18,6 +19,22 @@ static bool holds(Range Memory, uint16_t Pattern) {
 static bool holdsFill(Range Memory) {
   return holds(Memory, UnwrittenPattern) ||
          holds(Memory, UnwrittenFloatPattern);
+}
+
+/// A bit for each word of the group at \p Words that holds either pattern.
+[[gnu::target_clones("avx512f", "avx2", "default")]] static uint64_t
+findFilled(Address Words, uint64_t Size) {
+  static constexpr auto Fills = [] {
+    std::array<std::array<uint16_t, 4 * GroupOfElements>, 2> Both{};
+    Both[0].fill(UnwrittenPattern);
+    Both[1].fill(UnwrittenFloatPattern);
+    return Both;
+  }();
+  uint64_t Found = 0;
+  for (const auto &Fill : Fills)
+    Found |= Size == 8 ? findEqual<uint64_t>(Words, addressOf(Fill.data()))
+                       : findEqual<uint32_t>(Words, addressOf(Fill.data()));
+  return Found;
 }
 
 std::optional<uint64_t> commonFill(Address Values, const Runs &Within,
@@ -47,11 +64,21 @@ Runs findFillPattern(Block &Storage, const Runs &Within) {
           : 4;
   Address Values = Storage.read(Within.extent());
   Range Readable = Within.extent().shifted(Values);
+  uint64_t Group = GroupOfElements * Word;
   for (Range Run : Within)
-    for (Address At = (Values + Run.Begin) / Word * Word; At < Values + Run.End;
-         At += Word)
-      if (Range Tested = Readable.intersect({At, At + Word}); holdsFill(Tested))
+    for (Address At = (Values + Run.Begin) / Word * Word;
+         At < Values + Run.End;) {
+      bool IsGroup = Run.shifted(Values).contains({At, At + Group});
+      if (IsGroup)
+        forEachRunOfBits(findFilled(At, Word), [&](Range Words) {
+          Result.append(
+              Range{Words.Begin * Word, Words.End * Word}.shifted(At - Values));
+        });
+      else if (Range Tested = Readable.intersect({At, At + Word});
+               holdsFill(Tested))
         Result.append(Run.intersect(Tested.shifted(-Values)));
+      At += IsGroup ? Group : Word;
+    }
   return Result;
 }
 
