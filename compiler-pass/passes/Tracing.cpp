@@ -18,6 +18,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -123,8 +124,13 @@ bool isSteppedByHeader(const Directive &Loop, Value *Local) {
 
 bool mayBeReadUnset(const Directive &Where, const PrivateData &Copy) {
   const auto *Local = dyn_cast<AllocaInst>(Copy.Start);
+  auto IsPlain = [&](const User *Each) {
+    return getLoadStorePointerOperand(Each) == Local || isMarker(Each) ||
+           isa<MemSetInst>(Each);
+  };
   return !Local || elementSize(*Copy.Item, Local) ||
-         !isSimpleVariable(*Local) || isReadBeforeWritten(Local, Where.Body);
+         !all_of(Local->users(), IsPlain) ||
+         isReadBeforeWritten(Local, Where.Body);
 }
 
 void Tracer::name(StringRef Name, Value *Start, Value *Bytes,
@@ -171,7 +177,8 @@ void Tracer::nameShared(const Clause &Use, const Blocks &Extent) {
   auto Copy = Copies.find(Address);
   bool IsOnlyRead = all_of(Address->users(), [&](User *Each) {
     auto *At = dyn_cast<Instruction>(Each);
-    return !At || isa<LoadInst>(At) || !Extent.contains(At->getParent());
+    return !At || isa<LoadInst>(At) || isMarker(At) ||
+           !Extent.contains(At->getParent());
   });
   if (Copy != Copies.end() && (!IsOnlyRead || Copy->second.BehindPointer))
     return name(Copy->second, Sharing::Shared);

@@ -20,7 +20,7 @@ void Nesting::enter(const Statement &Directive, const char *Counters,
   Added.Counters = Counters;
   Added.Trips = Trips;
   Added.NextNumber = 0;
-  Added.Entered = ++Now;
+  Added.Entered = LastChange = ++Now;
   Added.Start = Added.Current = Added.End = NotYet;
   Added.Iterations.clear();
   Added.Variables.clear();
@@ -46,7 +46,7 @@ void Nesting::next(std::array<int64_t, 3> Counters) {
 
 void Nesting::leave() {
   Scope &Inner = Scopes[Depth - 1];
-  Inner.End = ++Now;
+  Inner.End = LastChange = ++Now;
   for (const NamedMemory &Each : Inner.Variables)
     Reductions -= Each.How == Sharing::Reduced;
   if (GangDepth == Depth--) {
@@ -87,14 +87,6 @@ bool Nesting::isOtherIteration(Time Earlier, const NamedMemory &Private) const {
   return false;
 }
 
-/// The innermost active loop that had begun to iterate by \p Earlier.
-const Nesting::Scope *Nesting::findCarrier(Time Earlier) const {
-  for (size_t Index = Depth; Index-- > 0;)
-    if (Earlier >= Scopes[Index].Start)
-      return &Scopes[Index];
-  return nullptr;
-}
-
 const Nesting::Scope *Nesting::findGangLoop(Time When) const {
   auto After = std::ranges::upper_bound(PastGangLoops, When, {}, &Scope::Start);
   return After != PastGangLoops.begin() && When < After[-1].End ? &After[-1]
@@ -115,7 +107,7 @@ size_t Nesting::Scope::indexAt(Time When) const {
 }
 
 bool Nesting::isOtherGang(Time Earlier, const Moment &Later) const {
-  if (Depth && isReduced(Later.At, &Scopes[Depth - 1]))
+  if (isReduced(Later.At))
     return false;
   const Scope *Past = findGangLoop(Earlier);
   // Every gang has itself made the writes that are outside gang loops.

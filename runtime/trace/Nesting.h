@@ -36,6 +36,8 @@ struct Moment {
 
 class Nesting {
 public:
+  static constexpr Time NotYet = UINT32_MAX;
+
   /// \p SeveralGangs says that gangs run the region's code side by side, and
   /// \p TrustsProofs that no arguments overlap which the compiler took as
   /// apart.
@@ -56,6 +58,12 @@ public:
   const Statement &directive() const { return *Scopes[Depth - 1].Directive; }
 
   Time now() const { return Now; }
+  /// When a directive last began or ended.
+  Time scope() const { return LastChange; }
+  /// Whether an active directive reduces the value at \p At.
+  bool isReduced(Address At) const {
+    return Depth && isReduced(At, &Scopes[Depth - 1]);
+  }
 
   /// The innermost directive's entry for the local memory at \p At, of any kind
   /// but a reduction's; null if none names it.
@@ -75,6 +83,15 @@ public:
                : mayOverlap(Earlier, Later);
   }
 
+  /// False only if isConcurrent() is so for any access.
+  bool mayBeConcurrent(Time Earlier) const {
+    if (!Earlier)
+      return false;
+    const Scope *Carrier = findCarrier(Earlier);
+    return Carrier ? Earlier < Carrier->Current : SeveralGangs;
+  }
+  bool isInActiveLoop(Time When) const { return findCarrier(When); }
+
   /// Of two concurrent accesses: the loop whose iterations they are, or null if
   /// they are in different gang loops, or outside them.
   const Statement *loopBetween(Time Earlier) const;
@@ -87,8 +104,6 @@ public:
   }
 
 private:
-  static constexpr Time NotYet = UINT32_MAX;
-
   struct Iteration {
     Time Start;
     uint64_t Number;
@@ -113,7 +128,13 @@ private:
   };
 
   std::span<const Scope> active() const { return {Scopes.data(), Depth}; }
-  const Scope *findCarrier(Time Earlier) const;
+  /// The innermost active loop that had begun to iterate by \p Earlier.
+  const Scope *findCarrier(Time Earlier) const {
+    for (const Scope *Each = Scopes.data() + Depth; Each != Scopes.data();)
+      if (Earlier >= (--Each)->Start)
+        return Each;
+    return nullptr;
+  }
   const Scope *findGangLoop(Time When) const;
   bool isReduced(Address At, const Scope *From) const;
   bool mayOverlap(Time Earlier, const Moment &Later) const;
@@ -122,6 +143,7 @@ private:
   const bool SeveralGangs;
   const bool TrustsProofs;
   Time Now = 1;
+  Time LastChange = 1;
   /// The first Depth are active. The rest keep their memory for reuse.
   std::vector<Scope> Scopes;
   size_t Depth = 0;

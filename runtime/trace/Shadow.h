@@ -35,6 +35,17 @@ public:
             Part.size() >> Found->Shift};
   }
 
+  /// The one cell of \p Part. Null if it has several or none yet, or if it is
+  /// \p ToBeWritten and its page has not been saved.
+  [[gnu::always_inline]] Cell *onlyCell(Range Part, bool ToBeWritten) {
+    Page *Found = Pages[Part.Begin / PageSize].get();
+    return Found && Part.size() == 1U << Found->Shift &&
+                   !(Part.Begin & (Part.size() - 1)) &&
+                   !(ToBeWritten && Found->Saved.empty())
+               ? &Found->Cells[Part.Begin % PageSize >> Found->Shift]
+               : nullptr;
+  }
+
   /// Keeps the values of the page that holds \p Offset, which has cells.
   void save(uint64_t Offset) {
     if (Page &Found = *Pages[Offset / PageSize]; Found.Saved.empty())

@@ -36,7 +36,8 @@ Tracer::Tracer(Launch &Region, Twin &Run, const Inputs &Blocks, uint64_t Budget,
       Region(Region), Run(Run), Blocks(Blocks), Budget(Budget),
       Limit(Budget > MostSpent ? MostSpent
                                : Budget + std::min(7 * Budget, MostOverspent)),
-      Found(Found) {}
+      Found(Found),
+      KeepsFootprints(Tracker::of(*Region.Device).Order.hasSeenQueues()) {}
 
 void Tracer::run(bool IsRerun) {
   Run.Tracing = this;
@@ -49,9 +50,8 @@ void Tracer::run(bool IsRerun) {
     Block.Cells.undo();
 }
 
-void Tracer::spend() {
-  if (++Spent > Limit)
-    Run.end(Twin::Ending::Skipped, "the trace is long enough");
+void Tracer::endForLength() {
+  Run.end(Twin::Ending::Skipped, "the trace is long enough");
 }
 
 void Tracer::enter(const Statement &Directive, const char *Counters,
@@ -88,7 +88,8 @@ void Tracer::leave() {
     PrivateOutputs.push_back(
         {Each.Name, {Each.Written.Begin - Origin, Each.Written.End - Origin}});
   }
-  HasSkipped |= Spreads.back().hasSkipped();
+  if (Spreads.back().hasSkipped() && !std::exchange(HasSkipped, true))
+    Quick.closeAll();
   Spreads.pop_back();
   Loops.leave();
 }
@@ -329,10 +330,12 @@ Tracer::accessBlock(Traced &Block, const Event &Now, Address Base) {
               });
 }
 
-void Tracer::accessLocal(const Event &Now) {
+/// Returns whether a like access, within the same directive, would tell no
+/// more.
+bool Tracer::accessLocal(const Event &Now) {
   const NamedMemory *Variable = Loops.findLocal(Now.Memory.Begin);
   if (!Variable)
-    return;
+    return true;
   auto IsNew = [&](FindingKind Kind) {
     return ReportedLocals.emplace(Variable->Name, Kind).second;
   };
@@ -353,14 +356,16 @@ void Tracer::accessLocal(const Event &Now) {
     }
   });
   NamedMemory *Unset = Loops.findUnset(Now.Memory.Begin);
+  bool IsReduced = !Variable->ElementSize && Loops.isReduced(Now.Memory.Begin);
   if (!Unset)
-    return;
+    return IsReduced;
   if (Unset->How == abi::Sharing::Private && Unset->ElementSize)
     notePrivateUse(*Unset, Now, LastWrite);
   if (!(Now.Where.Flags & (Statement::Writes | Statement::Copies)) &&
       LastWrite < Unset->Since && !mayLackWrites() &&
       IsNew(FindingKind::Uninitialized))
     add(unsetLocal(Region, Now.Where, *Unset, Now.Memory.Begin));
+  return IsReduced;
 }
 
 /// \p LastWrite is of the same memory.
@@ -379,18 +384,45 @@ void Tracer::notePrivateUse(NamedMemory &Private, const Event &Now,
   Private.IsReused |= Loops.isOtherIteration(LastWrite, Private);
 }
 
-[[gnu::always_inline]] inline void Tracer::check(Statement &Where, Range Memory,
-                                                 Address Base, uint64_t Value) {
+void Tracer::openRoute(Traced &Block, Address Base) {
+  const Input &Data = Block.Known;
+  bool Records = Block.MayBeWritten || KeepsFootprints;
+  bool NeedsValues = !(mayLackWrites() && Block.MayBeWritten);
+  Quick.routeOf(Base) = {
+      .Base = Base,
+      .Memory = Data.Reference,
+      .Cells = Records ? &Block.Cells : nullptr,
+      .Gaps = NeedsValues && Data.Lent->hasUnset() ? Data.Lent : nullptr,
+      .TakesReads =
+          !NeedsValues || (Data.Stale.empty() && Data.Lent->Carried.empty()),
+      .TakesWrites = Records};
+}
+
+void Tracer::openLocalRoute(const Event &Now, Address Base) {
+  Shortcuts::Route &Way = Quick.routeOf(Base);
+  if (Way.Base != Base || Way.Memory != Now.Memory ||
+      Way.Scope != Loops.scope())
+    Way = {.Base = Base, .Memory = Now.Memory, .Scope = Loops.scope()};
+  (Now.Where.Flags & Statement::Writes ? Way.TakesWrites : Way.TakesReads) =
+      true;
+}
+
+void Tracer::check(Statement &Where, Range Memory, Address Base,
+                   uint64_t Value) {
   Address At = Memory.Begin;
   uint64_t Size = Memory.size();
+  Spent += Size / 64;
   uint32_t Number = numberOf(Where);
   if (Number >= LastBlock.size())
     LastBlock.resize(2 * Number);
   Traced *Block = LastBlock[Number];
   if (!Block || !Block->Known.Reference.contains(Memory)) {
     if (!(Where.Flags & Statement::Writes) && Region.holdsSnapshot(At) &&
-        Region.holdsSnapshot(Base))
+        Region.holdsSnapshot(Base)) {
+      Quick.routeOf(Base) = {
+          .Base = Base, .Memory = Region.snapshots(), .TakesReads = true};
       return;
+    }
     Block = Run.isOnStack(At) && Run.isOnStack(Base)
                 ? nullptr
                 : resolve(Where, Memory, Base);
@@ -403,29 +435,14 @@ void Tracer::notePrivateUse(NamedMemory &Private, const Event &Now,
             HasValue && equalBytes(At, addressOf(&Value), Size)};
   // Copying a value onto itself, as `a[i] = a[0]` does once, changes nothing.
   if (Now.KeepsValue && Block && Where.Flags & Statement::Moves &&
-      Reads[At / 4 % Reads.size()].At == At &&
-      Reads[At / 4 % Reads.size()].When == Loops.now())
+      Quick.wasJustRead(At, Loops))
     return;
-  if (Block)
+  if (Block) {
     accessBlock(*Block, Now, Base);
-  else
-    accessLocal(Now);
-}
-
-void Tracer::access(Statement &Where, Address At, Address Base, uint64_t Size,
-                    uint64_t Value) {
-  spend();
-  if (!Size)
-    return;
-  Spent += Size / 64;
-  if (Where.Flags & Statement::Writes) {
-    ++WriteCount;
-  } else if (!(Where.Flags & (Statement::Atomic | Statement::Copies))) {
-    CheckedRead This{At, Base, Size, Loops.now(), WriteCount};
-    if (std::exchange(Reads[At / 4 % Reads.size()], This) == This)
-      return;
+    openRoute(*Block, Base);
+  } else if (accessLocal(Now) && !(Where.Flags & Statement::Copies)) {
+    openLocalRoute(Now, Base);
   }
-  check(Where, {At, At + std::min(Size, ~At)}, Base, Value);
 }
 
 std::vector<Footprint> Tracer::footprints() const {

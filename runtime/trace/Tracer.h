@@ -3,6 +3,7 @@
 
 #include "runtime/base/IntervalMap.h"
 #include "runtime/trace/Causes.h"
+#include "runtime/trace/Shortcuts.h"
 #include "runtime/trace/Spread.h"
 
 #include <random>
@@ -41,9 +42,16 @@ public:
   void run(bool IsRerun);
 
   // Called while the twin runs; see abi/Causes.h.
-  void access(Statement &Where, Address At, Address Base, uint64_t Size,
-              uint64_t Value);
-  void spend();
+  [[gnu::always_inline]] void access(Statement &Where, Address At, Address Base,
+                                     uint64_t Size, uint64_t Value) {
+    spend();
+    if (!Quick.take(Where, At, Base, Size, Loops) && Size)
+      check(Where, {At, At + std::min(Size, ~At)}, Base, Value);
+  }
+  void spend() {
+    if (++Spent > Limit)
+      endForLength();
+  }
   void enter(const Statement &Directive, const char *Counters, uint64_t Trips);
   void name(NamedMemory Variable);
   Range nextWindow();
@@ -84,16 +92,6 @@ private:
     uint32_t Other = 0;
   };
 
-  /// A plain read that was checked. It needs no second check until the time
-  /// moves on or something is written.
-  struct CheckedRead {
-    Address At, Base;
-    uint64_t Size;
-    Time When;
-    uint32_t Writes;
-    bool operator==(const CheckedRead &) const = default;
-  };
-
   void check(Statement &Where, Range Memory, Address Base, uint64_t Value);
   Traced *findBlock(Address At);
   Traced *resolve(const Statement &Where, Range Memory, Address Base);
@@ -102,7 +100,10 @@ private:
   void accessBlock(Traced &Block, const Event &Now, Address Base);
   void checkValue(Traced &Block, const Event &Now, Range Part, Address Base);
   bool checkCarried(Traced &Block, const Event &Now, Range Part);
-  void accessLocal(const Event &Now);
+  bool accessLocal(const Event &Now);
+  void openRoute(Traced &Block, Address Base);
+  void openLocalRoute(const Event &Now, Address Base);
+  [[noreturn]] void endForLength();
   Conflict record(Cell &Value, const Event &Now, bool IsLocal);
   bool isAtomic(uint32_t Number);
   Culprit culprit(const Traced &Block, Address At, Address Base) const;
@@ -129,8 +130,8 @@ private:
   bool HasFinished = false;
   // NOLINTNEXTLINE(bugprone-random-generator-seed): runs must repeat.
   std::linear_congruential_engine<uint64_t, 6364136223846793005, 1, 0> Random;
-  uint32_t WriteCount = 0;
-  std::array<CheckedRead, 64> Reads{}; ///< By a hash.
+  const bool KeepsFootprints;
+  Shortcuts Quick;
   std::deque<Traced> Known;
   IntervalMap<Traced *> ByAddress;
   std::vector<Traced *> LastBlock;   ///< By statement.
