@@ -41,6 +41,9 @@ void __acctwin_fortran_from_devptr(void **To, void *const *From) {
   *To = *From;
 }
 
+/// A struct of one pointer is returned as the pointer is.
+void *__acctwin_fortran_devloc(Descriptor Data) { return Data->base_addr; }
+
 void __acctwin_fortran_free(Descriptor Device) {
   acc_free(deviceAddressIn(Device));
 }

@@ -43,6 +43,12 @@ module openacc
     end subroutine
   end interface
   private :: to_devptr, from_devptr
+  interface
+    pure type(c_devptr) function c_devloc(x) bind(c, name='__acctwin_fortran_devloc')
+      import
+      type(*), intent(in) :: x(..)
+    end function
+  end interface
 
   abstract interface
     subroutine on_type(dev_type) bind(c)

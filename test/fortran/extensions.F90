@@ -2,6 +2,8 @@
 ! RUN: rm -rf %t.d && mkdir %t.d
 ! RUN: %acctwin-fortran -fauto-compare -module %t.d %s -o %t 2>&1 | FileCheck %s
 ! RUN: %quiet %t
+! RUN: %acctwin-fortran -mp -module %t.d %s -o %t 2>&1 | FileCheck %s
+! RUN: %t
 ! RUN: not %acctwin-fortran -DFORGOTTEN -module %t.d -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=NONE
 module steps
 contains
@@ -82,6 +84,10 @@ program extensions
   call nvtxStartRange("sweep")
   call sweep(a, 3)
   call nvtxEndRange
+  !$acc host_data use_device(a)
+  call acc_memcpy_from_device(b, c_devloc(a(1, 2)), 12)
+  !$acc end host_data
+  if (any(b /= [2, 3, 4])) error stop 4
   call acc_updateout(a)
   ! CHECK-DAG: .F90:[[#@LINE+2]]: warning: '==' on logicals is read as '.eqv.'
   ! CHECK-DAG: .F90:[[#@LINE+1]]: warning: 'allocated' of a pointer is read as 'associated'

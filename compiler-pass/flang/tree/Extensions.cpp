@@ -198,7 +198,6 @@ static void addUse(SpecificationPart &Part, CharBlock Module,
 /// NVIDIA's `openacc` passes on the names of `iso_c_binding`. Ours does so only
 /// for a file that needs them, since others have such names of their own.
 void Extensions::addCNames(SpecificationPart &Part) {
-  static const std::string Module = "iso_c_binding";
   if (llvm::none_of(Refusals, [](const Refusal &Each) {
         return Each.Kind == Fault::MissingCName;
       }))
@@ -210,7 +209,7 @@ void Extensions::addCNames(SpecificationPart &Part) {
       Warnings.push_back({Each.source,
                           "'iso_c_binding' is used here too, as NVIDIA's "
                           "'openacc' passes on its names"});
-      return addUse(Part, Module, Each.source);
+      return addUse(Part, AddedModule, Each.source);
     }
 }
 

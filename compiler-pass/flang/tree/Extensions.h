@@ -18,6 +18,9 @@ public:
     std::string Text;
   };
 
+  /// The name in each `use` that it adds, which is in no source.
+  static inline const std::string AddedModule = "iso_c_binding";
+
   explicit Extensions(const parser::AllCookedSources &Sources)
       : Sources(Sources) {}
 

@@ -63,6 +63,18 @@ explainForeignModules(SemanticsContext &Context,
   return Found;
 }
 
+/// Under OpenMP, Flang asks which program unit each `use` stands in. For those
+/// that are in no source, it gets an empty module that it will not write.
+static void placeAddedModule(SemanticsContext &Context) {
+  using namespace Fortran::semantics;
+  static const std::string Name = "__acctwin_added";
+  Scope &Parent = Context.intrinsicModulesScope();
+  Symbol &Module = Parent.MakeSymbol(Name, {}, ModuleDetails());
+  Module.set(Symbol::Flag::ModFile);
+  Context.UpdateScopeIndex(Parent.MakeScope(Scope::Kind::Module, &Module),
+                           Extensions::AddedModule);
+}
+
 bool ReadingAction::check() {
   if (!runPrescan() || !runParse(/*emitMessages=*/false))
     return false;
@@ -80,6 +92,7 @@ bool ReadingAction::check() {
 
     SemanticsContext &Context = Compiler.createNewSemanticsContext();
     Context.messages().Copy(Early);
+    placeAddedModule(Context);
     Compiler.setSemantics(std::make_unique<Semantics>(Context, Tree));
     if (Compiler.getSemantics()
             .set_hermeticModuleFileOutput(
