@@ -41,6 +41,26 @@ contains
     call acc_map_data(a, memory, 24)
   end subroutine
 
+  subroutine link()
+    type holder
+      integer, pointer :: values(:)
+    end type
+    type(holder) :: box
+    integer :: total
+    allocate (box%values(2), source=4)
+    associate (values => box%values)
+      !$acc enter data copyin(values)
+      !$acc enter data copyin(box)
+      ! CHECK-DAG: .F90:[[#@LINE+1]]: warning: 'values' is read as the pointer that it stands for
+      !$acc enter data attach(values)
+    end associate
+    !$acc serial present(box) copyout(total)
+    total = sum(box%values)
+    !$acc end serial
+    !$acc exit data delete(box%values, box)
+    if (total /= 8) error stop 5
+  end subroutine
+
   subroutine habits()
     ! CHECK-DAG: .F90:[[#@LINE+1]]: warning: 'iso_c_binding' is used here too
     use openacc
@@ -70,6 +90,7 @@ program extensions
   real, pointer :: unset(:) => null()
   integer :: i
   call habits
+  call link
   call adopt(a)
 #ifdef FORGOTTEN
   ! NONE: .F90:[[#@LINE+1]]: 'b' needs a data clause

@@ -27,7 +27,9 @@ bool Extensions::learn(Messages &Errors) {
       {"from module 'openacc' and cannot be re-declared",
        Fault::DeclaredRoutine},
       {"No explicit type declared for 'c_", Fault::MissingCName},
-      {"Derived type 'c_", Fault::MissingCName}};
+      {"Derived type 'c_", Fault::MissingCName},
+      {"TACH clause must be a variable or array with the POINTER",
+       Fault::AttachedAssociate}};
   size_t Known = Refusals.size();
   for (const Message &Each : Errors.messages()) {
     std::optional<ProvenanceRange> Place = Each.GetProvenanceRange(Sources);
@@ -111,7 +113,49 @@ void Extensions::dropLevel(AccClauseList &List, Fault Kind, const char *Name) {
   });
 }
 
+/// Nothing if \p Data has subscripts, whose values may have changed.
+static std::optional<DataRef> copyOf(DataRef &Data) {
+  if (Name *Whole = getIf<Name>(Data))
+    return DataRef(Name{Whole->source});
+  auto *Part = getIf<StructureComponent>(Data);
+  std::optional<DataRef> Base = Part ? copyOf(Part->base) : std::nullopt;
+  if (!Base)
+    return std::nullopt;
+  return DataRef(Indirection<StructureComponent>(
+      StructureComponent(std::move(*Base), Name{Part->component.source})));
+}
+
+static std::optional<DataRef> copyOf(Selector &Given) {
+  Designator *Data =
+      std::visit([](auto &Held) { return getIf<Designator>(Held); }, Given.u);
+  DataRef *Plain = Data ? getIf<DataRef>(*Data) : nullptr;
+  return Plain ? copyOf(*Plain) : std::nullopt;
+}
+
+/// An associate name is no pointer, though its selector may be.
+void Extensions::nameSelector(AccObject &Object) {
+  auto *Data = getIf<Designator>(Object);
+  if (!Data || !wasRefused(Fault::AttachedAssociate, Data->source))
+    return;
+  for (AssociateStmt *Open : llvm::reverse(Associates))
+    for (Association &Each : std::get<std::list<Association>>(Open->t)) {
+      if (std::get<Name>(Each.t).source != Data->source)
+        continue;
+      if (std::optional<DataRef> Pointer = copyOf(std::get<Selector>(Each.t))) {
+        Data->u = std::move(*Pointer);
+        Warnings.push_back(
+            {Data->source, "'" + Data->source.ToString() +
+                               "' is read as the pointer that it stands for"});
+      }
+      return;
+    }
+}
+
 void Extensions::enter(AccClauseList &List) {
+  for (AccClause &Clause : List.v)
+    if (AccObjectList *Objects = objectsOf(Clause))
+      for (AccObject &Each : Objects->v)
+        nameSelector(Each);
   dropLevel<AccClause::Gang>(List, Fault::Gang, "gang");
   dropLevel<AccClause::Worker>(List, Fault::Worker, "worker");
   dropLevel<AccClause::Vector>(List, Fault::Vector, "vector");

@@ -46,7 +46,8 @@ private:
     CollapsedLoop,
     SecondShape,
     DeclaredRoutine,
-    MissingCName
+    MissingCName,
+    AttachedAssociate
   };
   struct Refusal {
     Fault Kind;
@@ -57,6 +58,10 @@ private:
   void enter(parser::OpenACCStandaloneDeclarativeConstruct &Declare) override;
   void enter(parser::SpecificationPart &Part) override;
   void leave(parser::SpecificationPart &) override { Declared.pop_back(); }
+  void enter(parser::AssociateConstruct &Construct) override {
+    Associates.push_back(&std::get<0>(Construct.t).statement);
+  }
+  void leave(parser::AssociateConstruct &) override { Associates.pop_back(); }
   void enter(parser::ModuleStmt &Module) override;
   void enter(parser::UseStmt &Use) override;
   void enter(parser::ExecutionPartConstruct &Item) override;
@@ -67,6 +72,7 @@ private:
   bool dropRedeclarations(parser::DeclarationConstruct &Item);
   void dropSecondShape(const parser::Name &Array,
                        std::optional<parser::ArraySpec> &Shape);
+  void nameSelector(parser::AccObject &Object);
   void addCNames(parser::SpecificationPart &Part);
   void dropRepeats(parser::AccClauseList &List, std::set<std::string> &Seen,
                    bool OnlyPrivates);
@@ -78,6 +84,7 @@ private:
   std::vector<parser::AccDefaultClause *> HiddenDefaults;
   /// For each open specification part, what its `declare` directives name.
   std::vector<std::set<std::string>> Declared;
+  std::vector<parser::AssociateStmt *> Associates; ///< Those that are open.
   std::set<parser::CharBlock> OwnModules;
 };
 

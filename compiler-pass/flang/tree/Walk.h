@@ -14,7 +14,8 @@ namespace parser = Fortran::parser;
   X(Name) X(OpenACCBlockConstruct) X(OpenACCCombinedConstruct)                 \
   X(OpenACCLoopConstruct) X(OpenACCRoutineConstruct)                           \
   X(OpenACCStandaloneDeclarativeConstruct) X(SpecificationPart)                \
-  X(SubroutineSubprogram) X(UseStmt) X(ExecutionPartConstruct)
+  X(SubroutineSubprogram) X(UseStmt) X(ExecutionPartConstruct)                 \
+  X(AssociateConstruct)
 // clang-format on
 
 class TreeVisitor {
