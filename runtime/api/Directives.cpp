@@ -103,7 +103,10 @@ void giveDeviceAddresses(const Invocation &Call, Environment *Device) {
     Address Given = Data.Origin;
     if (Device && !isShared(Given)) {
       std::scoped_lock Lock(Device->Mutex);
-      Given = useDevice({*Device, Call.What.place()}, Data, absence(Call.What));
+      // No clause maps a Fortran array that has no elements.
+      bool IsEmpty = Item.Rank > 0 && !Item.Unsized && Data.Host.empty();
+      Given = useDevice({*Device, Call.What.place()}, Data,
+                        IsEmpty ? IfAbsent::Skip : absence(Call.What));
     } else if (Device) {
       Device->observer().offerSharedMemory(Given);
     }
