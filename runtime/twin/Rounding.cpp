@@ -6,6 +6,7 @@
 #include "runtime/twin/RoundingMode.h"
 
 #include <bit>
+#include <ranges>
 
 namespace acctwin::runtime {
 using namespace std::chrono_literals;
@@ -77,6 +78,34 @@ void RoundingTrials::flipLastBits(unsigned Trial) const {
   }
 }
 
+bool RoundingTrials::repeatTwin(unsigned Trial) {
+  RoundingMode Changed(Environment,
+                       Trial && Trial < Modes.size()
+                           ? std::optional(Modes[Trial])
+                           : std::nullopt,
+                       Patience, Run.Errors);
+  Run.Errors.start(Trial);
+  Twin::Ending Ended = Run.repeat(Region.Site.Twin);
+  Run.Errors.stop();
+  return Ended == Twin::Ending::Finished;
+}
+
+void RoundingTrials::keepResults(unsigned Trial) {
+  constexpr uint64_t MostKeptBytes = 2 << 20;
+  auto MayWrite = [&](const BlockRef &Each) { return Region.mayWrite(Each); };
+  uint64_t Bytes = 0;
+  for (const BlockRef &Storage : Run.Touched | std::views::filter(MayWrite))
+    Bytes += Storage->size();
+  if (Bytes > MostKeptBytes)
+    return;
+  for (const BlockRef &Storage : Run.Touched | std::views::filter(MayWrite)) {
+    Address Begin = referenceOf(*Storage).begin();
+    Results[Trial].emplace_back(
+        Begin, std::string(static_cast<const char *>(pointerTo(Begin)),
+                           Storage->size()));
+  }
+}
+
 bool RoundingTrials::runTrial(unsigned Trial,
                               const std::function<void()> &Look) {
   if (!Run.keepsInputs())
@@ -93,21 +122,18 @@ bool RoundingTrials::runTrial(unsigned Trial,
   if (Patience == 0ns)
     Patience = 10 * (std::chrono::steady_clock::now() - Start) + 100ms;
   Run.inputs().replay([&] {
-    flipLastBits(Trial);
-    Twin::Ending Ended;
-    {
-      RoundingMode Changed(Environment,
-                           Trial && Trial < Modes.size()
-                               ? std::optional(Modes[Trial])
-                               : std::nullopt,
-                           Patience, Run.Errors);
-      Run.Errors.start(Trial);
-      Ended = Run.repeat(Region.Site.Twin);
-      Run.Errors.stop();
+    if (auto Kept = Results.find(Trial); Kept != Results.end()) {
+      for (const auto &[Begin, Bytes] : Kept->second)
+        copyBytes(Begin, addressOf(Bytes.data()), Bytes.size());
+      HasMeasured |= Trial != 0;
+      return Look();
     }
-    HasMeasured |= Trial && Ended == Twin::Ending::Finished;
-    if (Ended == Twin::Ending::Finished)
+    flipLastBits(Trial);
+    if (repeatTwin(Trial)) {
+      keepResults(Trial);
+      HasMeasured |= Trial != 0;
       Look();
+    }
     flipLastBits(Trial);
   });
   return true;

@@ -37,7 +37,10 @@ private:
 
   unsigned lastTrial() const;
   bool runTrial(unsigned Trial, const std::function<void()> &Look);
+  /// Returns whether the twin finished.
+  bool repeatTwin(unsigned Trial);
   void flipLastBits(unsigned Trial) const;
+  void keepResults(unsigned Trial);
 
   Launch &Region;
   Twin &Run;
@@ -46,6 +49,8 @@ private:
   std::chrono::steady_clock::time_point Start;
   std::chrono::nanoseconds Patience{};
   bool HasMeasured = false;
+  /// What trials left in the blocks that they may write, for later variables.
+  std::map<unsigned, std::vector<std::pair<Address, std::string>>> Results;
 };
 
 } // namespace acctwin::runtime
