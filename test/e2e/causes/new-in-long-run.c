@@ -40,6 +40,18 @@ int main(void) {
       }
   }
 
+  // The late branch touches no shared data, but chooses where a store goes.
+  for (int Step = 1; Step < 14; ++Step) {
+    // CHECK: .c:[[#@LINE+1]]: error: {{.*}}'Slots'{{.*}}(launch 11) [race]
+#pragma acc parallel loop
+    for (int I = 0; I < Length; ++I) {
+      int Slot = I;
+      if (Step == 11 && I == Length / 3)
+        Slot = I FAULT(+1);
+      Slots[Slot] += 1;
+    }
+  }
+
   // CHECK: .c:13: error: {{.*}}(launch 11) [race]
   for (int Step = 1; Step < 14; ++Step)
     add(FAULT(Step == 11 ? Values :) List, Values);
