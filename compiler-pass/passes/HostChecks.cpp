@@ -185,7 +185,8 @@ void HostChecks::checkCopy(Instruction &At, Value *To, const Touch &From) {
   Value *Bytes = From.bytes(Build);
   Hooks.guard(Build, {To, From.Address}, Bytes);
   HostHooks::call(Build, "host_copy",
-                  {Hooks.place(At, Flag::Copies), To, From.Address, Bytes});
+                  {Hooks.place(At, Flag::Copies), To, From.Address, Bytes,
+                   HostHooks::watchedPages(Build)});
 }
 
 void HostChecks::insert(Frame &Each) {

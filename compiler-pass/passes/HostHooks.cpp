@@ -36,6 +36,12 @@ Value *HostHooks::threadLocal(IRBuilder<> &Build, StringRef Name, Type *Held) {
   return Build.CreateThreadLocalAddress(Variable);
 }
 
+Constant *HostHooks::watchedPages(IRBuilder<> &Build) {
+  return Build.GetInsertBlock()->getModule()->getOrInsertGlobal(
+      "__acctwin_watched_pages",
+      ArrayType::get(Build.getInt32Ty(), abi::WatchedPageCount));
+}
+
 void HostHooks::guard(IRBuilder<> &Build, ArrayRef<Value *> Addresses,
                       Value *Bytes, WatchedFor What) const {
   auto *Fixed = dyn_cast<ConstantInt>(Bytes);
@@ -43,8 +49,7 @@ void HostHooks::guard(IRBuilder<> &Build, ArrayRef<Value *> Addresses,
       Fixed->getZExtValue() > abi::LongestGuardedAccess)
     return;
   Type *Entry = Build.getInt32Ty();
-  Value *Table = Build.GetInsertBlock()->getModule()->getOrInsertGlobal(
-      "__acctwin_watched_pages", ArrayType::get(Entry, abi::WatchedPageCount));
+  Value *Table = watchedPages(Build);
   Value *Any = nullptr;
   for (Value *Address : Addresses) {
     Value *Page = Build.CreateAnd(

@@ -23,6 +23,7 @@ public:
   static void enterIf(IRBuilder<> &Build, Value *Condition);
   /// Moves \p Build to where \p Call has returned.
   static void moveAfter(IRBuilder<> &Build, CallBase &Call);
+  static Constant *watchedPages(IRBuilder<> &Build);
   static Value *threadLocal(IRBuilder<> &Build, StringRef Name, Type *Held);
 
   /// The abi::Statement for \p At.

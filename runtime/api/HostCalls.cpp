@@ -74,7 +74,7 @@ void __acctwin_host_access(Statement *Access, const void *At, uint64_t Size) {
 }
 
 void __acctwin_host_copy(Statement *Copy, const void *To, const void *From,
-                         uint64_t Size) {
+                         uint64_t Size, uint32_t *) {
   onHost([&] {
     Statement Own = inUsersCode(*Copy);
     unpack(Own, pack(Own, rangeOf(From, Size)), addressOf(To), CopyIs::ToCome);

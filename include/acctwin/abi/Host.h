@@ -49,8 +49,11 @@ extern __thread std::uint32_t __acctwin_passing;
 /// Each comes before the access.
 void __acctwin_host_access(acctwin::abi::Statement *Access, const void *Address,
                            std::uint64_t Size);
+/// \p Table is that of watched pages. It tells the optimiser that the call may
+/// change the table.
 void __acctwin_host_copy(acctwin::abi::Statement *Copy, const void *To,
-                         const void *From, std::uint64_t Size);
+                         const void *From, std::uint64_t Size,
+                         std::uint32_t *Table);
 
 /// The two halves of the copy of a struct that is passed by value as argument
 /// number \p Index. \p Callee is null if it is known to have checks.
