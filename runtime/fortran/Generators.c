@@ -37,44 +37,44 @@ static int isOnGpu(void) {
   return Vendor && strcmp(Vendor, "acctwin") != 0;
 }
 
-int acctwin_curand_create_host(Generator *Made, int Type) {
+int acctwinCurandCreateHost(Generator *Made, int Type) {
   return CURAND("curandCreateGeneratorHost", Generator *, int)(Made, Type);
 }
 
 /// The host's generators give the same sequences, and can fill the CPU device's
 /// memory.
-int acctwin_curand_create(Generator *Made, int Type) {
+int acctwinCurandCreate(Generator *Made, int Type) {
   return isOnGpu()
              ? CURAND("curandCreateGenerator", Generator *, int)(Made, Type)
-             : acctwin_curand_create_host(Made, Type);
+             : acctwinCurandCreateHost(Made, Type);
 }
 
-int acctwin_curand_destroy(const Generator *Old) {
+int acctwinCurandDestroy(const Generator *Old) {
   return CURAND("curandDestroyGenerator", Generator)(*Old);
 }
 
-int acctwin_curand_seed(const Generator *Own, Descriptor Seed) {
+int acctwinCurandSeed(const Generator *Own, Descriptor Seed) {
   return CURAND("curandSetPseudoRandomGeneratorSeed", Generator,
                 uint64_t)(*Own, integerIn(Seed));
 }
 
-int acctwin_curand_offset(const Generator *Own, Descriptor Offset) {
+int acctwinCurandOffset(const Generator *Own, Descriptor Offset) {
   return CURAND("curandSetGeneratorOffset", Generator,
                 uint64_t)(*Own, integerIn(Offset));
 }
 
-int acctwin_curand_dimensions(const Generator *Own, Descriptor Count) {
+int acctwinCurandDimensions(const Generator *Own, Descriptor Count) {
   return CURAND("curandSetQuasiRandomGeneratorDimensions", Generator,
                 unsigned)(*Own, integerIn(Count));
 }
 
-int acctwin_curand_stream(const Generator *Own, Descriptor Stream) {
+int acctwinCurandStream(const Generator *Own, Descriptor Stream) {
   return CURAND("curandSetStream", Generator, intptr_t)(*Own,
                                                         integerIn(Stream));
 }
 
-int acctwin_curand_uniform(const Generator *Own, Descriptor Array,
-                           Descriptor Count) {
+int acctwinCurandUniform(const Generator *Own, Descriptor Array,
+                         Descriptor Count) {
   CFI_type_t Type = Array->type;
   const char *Name = Type == CFI_type_float     ? "curandGenerateUniform"
                      : Type == CFI_type_double  ? "curandGenerateUniformDouble"
@@ -91,9 +91,9 @@ static double realIn(Descriptor Number) {
                                         : *(const double *)Number->base_addr;
 }
 
-int acctwin_curand_normal(const Generator *Own, Descriptor Array,
-                          Descriptor Count, Descriptor Mean,
-                          Descriptor Deviation) {
+int acctwinCurandNormal(const Generator *Own, Descriptor Array,
+                        Descriptor Count, Descriptor Mean,
+                        Descriptor Deviation) {
   if (Array->type == CFI_type_float)
     return CURAND("curandGenerateNormal", Generator, void *, size_t, float,
                   float)(*Own, Array->base_addr, integerIn(Count),

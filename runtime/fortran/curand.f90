@@ -51,13 +51,13 @@ module curand
   end interface
   private :: creator, destroyer, setter, uniform, normal
 
-  procedure(creator), bind(c, name='acctwin_curand_create') :: curandCreateGenerator
-  procedure(creator), bind(c, name='acctwin_curand_create_host') :: curandCreateGeneratorHost
-  procedure(destroyer), bind(c, name='acctwin_curand_destroy') :: curandDestroyGenerator
-  procedure(setter), bind(c, name='acctwin_curand_seed') :: curandSetPseudoRandomGeneratorSeed
-  procedure(setter), bind(c, name='acctwin_curand_offset') :: curandSetGeneratorOffset
-  procedure(setter), bind(c, name='acctwin_curand_dimensions') :: curandSetQuasiRandomGeneratorDimensions
-  procedure(setter), bind(c, name='acctwin_curand_stream') :: curandSetStream
-  procedure(uniform), bind(c, name='acctwin_curand_uniform') :: curandGenerate
-  procedure(normal), bind(c, name='acctwin_curand_normal') :: curandGenerateNormal
+  procedure(creator), bind(c, name='acctwinCurandCreate') :: curandCreateGenerator
+  procedure(creator), bind(c, name='acctwinCurandCreateHost') :: curandCreateGeneratorHost
+  procedure(destroyer), bind(c, name='acctwinCurandDestroy') :: curandDestroyGenerator
+  procedure(setter), bind(c, name='acctwinCurandSeed') :: curandSetPseudoRandomGeneratorSeed
+  procedure(setter), bind(c, name='acctwinCurandOffset') :: curandSetGeneratorOffset
+  procedure(setter), bind(c, name='acctwinCurandDimensions') :: curandSetQuasiRandomGeneratorDimensions
+  procedure(setter), bind(c, name='acctwinCurandStream') :: curandSetStream
+  procedure(uniform), bind(c, name='acctwinCurandUniform') :: curandGenerate
+  procedure(normal), bind(c, name='acctwinCurandNormal') :: curandGenerateNormal
 end module
