@@ -46,6 +46,9 @@ set_target_properties(acctwin-runtime PROPERTIES OUTPUT_NAME acctwin)
 target_link_libraries(acctwin-runtime PRIVATE acctwin-runtime-objects acctwin-core)
 # Its threads and signal handlers outlive any library that loads it.
 target_link_options(acctwin-runtime PRIVATE LINKER:-z,nodelete)
+if(NOT ACCTWIN_SANITIZE)
+  target_link_options(acctwin-runtime PRIVATE LINKER:-z,defs)
+endif()
 
 add_subdirectory(gpu)
 

@@ -43,6 +43,18 @@ static void listShared(Directive &Loop, SmallVectorImpl<Value *> &Addresses,
   }
 }
 
+/// Passes a pointer so that a twin need not look it up again, here or in the
+/// nest, which gets its address as \p Argument.
+static Value *passPointer(IRBuilder<> &Build, const Capture &Pointer,
+                          LoadInst &Argument) {
+  for (User *Each : Argument.users())
+    if (auto *Load = dyn_cast<LoadInst>(Each))
+      markOwn(*Load);
+  Value *Slot = makeLocal(*Build.GetInsertBlock()->getParent(), Pointer.Stored);
+  Build.CreateStore(Build.CreateLoad(Pointer.Stored, Pointer.Address), Slot);
+  return Slot;
+}
+
 static Function *forkNest(Directive &Loop) {
   Function &Kernel = *Loop.Body->getFunction();
   SmallVector<Value *> Addresses, Shared;
@@ -62,10 +74,13 @@ static Function *forkNest(Directive &Loop) {
   Directive Around = makeDirective(DirectiveKind::Gang, {}, Loop.Begin, Lasts);
   Outlined Nest =
       outline(Around, Addresses, Shared, Kernel.getName() + ".nest");
-  for (const Capture &Each : Nest.Captures)
-    Addresses.push_back(Each.Address);
-
   Build.SetInsertPoint(Around.Body);
+  for (const Capture &Each : Nest.Captures)
+    Addresses.push_back(
+        Each.ByValue && Each.Stored->isPointerTy()
+            ? passPointer(Build, Each,
+                          *argumentOf(*Nest.Code, Addresses.size()))
+            : Each.Address);
   Value *Arguments =
       makeLocal(Kernel, ArrayType::get(Build.getPtrTy(), Addresses.size()));
   for (auto [Index, Address] : enumerate(Addresses))

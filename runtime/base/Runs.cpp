@@ -35,9 +35,7 @@ bool Runs::contains(Range Part) const {
 
 Runs Runs::within(Range Part) const {
   Runs Result;
-  for (auto Next = std::ranges::upper_bound(Items, Part.Begin, {}, &Range::End);
-       Next != end() && Next->Begin < Part.End; ++Next)
-    Result.append(Next->intersect(Part));
+  forEachWithin(Part, [&](Range Run) { Result.append(Run); });
   return Result;
 }
 

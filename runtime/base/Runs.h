@@ -4,6 +4,8 @@
 #include "lib/types/ElementType.h"
 #include "runtime/base/Address.h"
 
+#include <algorithm>
+
 namespace acctwin::runtime {
 
 /// Offsets, held as sorted ranges that neither overlap nor touch.
@@ -30,6 +32,13 @@ public:
   bool overlaps(Range Part) const;
   bool contains(Range Part) const;
   Runs within(Range Part) const;
+  /// Calls \p Visit on each run of that.
+  void forEachWithin(Range Part, auto Visit) const {
+    for (auto Next =
+             std::ranges::upper_bound(Items, Part.Begin, {}, &Range::End);
+         Next != end() && Next->Begin < Part.End; ++Next)
+      Visit(Next->intersect(Part));
+  }
 
   /// \p Added must not start before the last run does.
   void append(Range Added) {

@@ -263,7 +263,8 @@ void CheckedLaunch::screen() {
       Region, Run, Outputs,
       !Thrift.isThorough() && Run.NewCode.empty() &&
           !(Region.What.FloatsSteer && Trials.mayDiffer()) &&
-          std::ranges::none_of(Run.Loans, &Loan::hasDoubtfulValues));
+          std::ranges::none_of(Run.Loans, &Loan::hasDoubtfulValues),
+      Trials.mayDiffer());
   if (!Screened->hasFailed())
     return;
   Thrift.noteFailure();

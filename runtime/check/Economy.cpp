@@ -16,8 +16,8 @@ constexpr uint64_t FreeBytes = 256 << 20;
 /// Below this, it costs less to handle arrays whole than to listen.
 constexpr uint64_t LeastSparedBytes = 32 << 10;
 constexpr uint64_t SerialInterval = 64;
-constexpr auto CostOfThreads = 10us, CostOfQueue = 50us;
-constexpr uint64_t BytesCopiedPerNanosecond = 8;
+constexpr auto CostOfFork = 3us, CostOfThreads = 10us, CostOfQueue = 50us;
+constexpr uint64_t BytesCopiedPerNanosecond = 8, BytesMovedPerNanosecond = 4;
 
 static std::atomic<uint64_t> UsedBytes = 0;
 
@@ -37,9 +37,11 @@ bool Economy::isThorough() const {
 // ready a block that it comes to on its way, and to give back values that it
 // was lent. With neither, the two share nothing.
 bool Economy::mayOverlap() const {
-  if (!Region.Site.TwinIsClosed || !(Region.Device->Hardware->isReadInPlace()
-                                         ? wasWorthThreads(Region.Site.Kernel)
-                                         : Past.SerialTime > CostOfQueue))
+  // Only gangs are known to fit on another thread's stack.
+  bool Pays = Region.Device->Hardware->isReadInPlace()
+                  ? Past.SerialTime > CostOfFork && Region.mostGangs() > 1
+                  : Past.SerialTime > CostOfQueue;
+  if (!Region.Site.TwinIsClosed || !Pays)
     return false;
   // An empty twin makes the arguments' blocks ready.
   Run.run([](void *const *) {});
@@ -54,9 +56,11 @@ uint64_t Economy::chooseThreads(bool MayOverlap) const {
   auto Threads = static_cast<int64_t>(
       std::clamp<uint64_t>(Region.mostGangs() / 2, 1, threadCount()));
   auto Shared = Past.SerialTime / Threads + CostOfThreads;
-  // The CPU device's kernel could have run on the other cores for nothing.
+  // The CPU device's kernel could have run on the other cores for nothing, and
+  // each side's results have stayed in one cache.
   if (MayOverlap && Region.Device->Hardware->isReadInPlace())
-    Shared += Past.SerialTime / Threads - Past.SerialTime / 20;
+    Shared += Past.SerialTime / Threads - Past.SerialTime / 20 +
+              Past.WrittenBytes / BytesMovedPerNanosecond / Threads * 1ns;
   if (!Run.keepsInputs())
     Shared += Past.WrittenBytes / BytesCopiedPerNanosecond * 1ns;
   return Shared < Past.SerialTime ? Threads : 1;
@@ -111,9 +115,14 @@ bool Economy::runTwinAndPerhapsKernel(bool WasTraced) {
   Twin::Manner How{
       .Listens = IsSparing && Past.WritableBytes >= LeastSparedBytes &&
                  (isThorough() ||
-                  Past.AllWritten + Past.CostOfListening <= Past.AllWritable)};
+                  Past.AllWritten + Past.CostOfListening <= Past.AllWritable),
+      .MostListening = Past.WritableBytes};
   bool KeepsLate = How.Listens && 2 * Past.AllWritten <= Past.AllWritable;
-  bool Overlaps = !(KeepsLate && Run.keepsInputs()) && mayOverlap();
+  // Beside a kernel, inputs can only be kept whole.
+  bool IsCheapToKeep = !KeepsLate || !Run.keepsInputs() ||
+                       Past.WritableBytes / 2 / BytesCopiedPerNanosecond <
+                           static_cast<uint64_t>(Past.SerialTime / 1ns);
+  bool Overlaps = IsCheapToKeep && mayOverlap();
   How.Threads = WasTraced ? 1 : chooseThreads(Overlaps);
   if (How.Threads > 1 &&
       (KeepsLate || Region.Device->Hardware->isReadInPlace()))

@@ -1,7 +1,8 @@
 // Compares bytes first, and values only in the runs where those differ.
 #include "runtime/check/Screening.h"
-#include "lib/compare/EqualPrefixes.h"
+#include "runtime/base/RunShares.h"
 #include "runtime/base/Stopwatch.h"
+#include "runtime/track/Sides.h"
 #include "runtime/track/Tracker.h"
 
 namespace acctwin::runtime {
@@ -11,11 +12,11 @@ namespace acctwin::runtime {
 /// for each.
 constexpr uint64_t ShareOfWork = 16, BytesForEachLaunch = 4096;
 
-static uint64_t workOf(const Runs &Seen) {
-  return (Seen.byteCount() / ShareOfWork) + BytesForEachLaunch;
+static uint64_t workOf(uint64_t SeenBytes) {
+  return (SeenBytes / ShareOfWork) + BytesForEachLaunch;
 }
 
-static bool isDueInFull(const TrackedBlock &Tracked, const Runs &Written) {
+static bool isDueInFull(const TrackedBlock &Tracked, uint64_t Written) {
   const Block &Storage = Tracked.Storage;
   return Storage.Exposed || Tracked.Reference.hasDiverged() ||
          (Tracked.Partly ? Tracked.Partly->Work : 0) + workOf(Written) >=
@@ -33,8 +34,8 @@ static Runs elementsOf(const Output &Written, const Runs &Bytes) {
 }
 
 Screening::Screening(Launch &Region, Twin &Run, std::span<const Output> Outputs,
-                     bool MayLeaveOut)
-    : Region(Region), Run(Run) {
+                     bool MayLeaveOut, bool MayDiffer)
+    : Region(Region), Run(Run), MayDiffer(MayDiffer) {
   screenAll(Outputs, MayLeaveOut);
   // A kernel that is wrong somewhere may well have gone its own way.
   if (HasFailed && HasLeftOut)
@@ -48,56 +49,106 @@ void Screening::screenAll(std::span<const Output> Outputs, bool MayLeaveOut) {
       continue;
     const TrackedBlock &Tracked = asItStands(*Storage);
     const Runs *Written = Run.written(I);
-    bool IsPartial = MayLeaveOut && Written && !isDueInFull(Tracked, *Written);
+    uint64_t Bytes = Written ? Written->byteCount() : 0;
+    bool IsPartial = MayLeaveOut && Written && !isDueInFull(Tracked, Bytes);
     HasLeftOut |= IsPartial;
     Results[Storage.get()] = {Storage, &Run.Loans[I],
-                              IsPartial ? *Written : Runs(Tracked.whole())};
+                              IsPartial ? *Written : Runs(Tracked.whole()),
+                              IsPartial ? Bytes : Storage->size()};
   }
+  std::vector<Result *> Screened;
   forEachBlock(Outputs, [&](std::span<const Output> Parts) {
-    screen(Parts, Results.at(Parts.front().Storage));
+    if (Result &Found = Results.at(Parts.front().Storage); read(Parts, Found))
+      Screened.push_back(&Found);
+  });
+  if (!MayDiffer)
+    leaveOutEqual(Screened);
+  findDiffering(Screened);
+  forEachBlock(Outputs, [&](std::span<const Output> Parts) {
+    if (Result &Found = Results.at(Parts.front().Storage); Found.OnDevice)
+      judge(Parts, Found);
   });
 }
 
-void Screening::screen(std::span<const Output> Parts, Result &Found) {
+bool Screening::read(std::span<const Output> Parts, Result &Found) {
   Block &Storage = *Found.Storage;
   TrackedBlock &Tracked = asItStands(Storage);
   if (Tracked.Reference.hasDiverged() ||
       std::ranges::any_of(
           Parts, [](const Output &Each) { return !Each.Open.empty(); }))
-    return;
-  Stopwatch Timer(Phase::Compare, Found.Seen.byteCount());
+    return false;
+  Stopwatch Timer(Phase::Compare, Found.SeenBytes);
   // An element is judged whole, though only some of it was written.
   uint64_t Margin = Storage.Spelling.Type->size();
   for (const Output &Each : Parts)
     Margin = std::max(Margin, Each.Spelling.Type->size());
   Range Extent = Found.Seen.extent();
-  Address Values = Tracked.Reference.begin();
-  Address OnDevice = Storage.read(Tracked.whole().intersect(
+  Found.OnDevice = Storage.read(Tracked.whole().intersect(
       {Extent.Begin - std::min(Extent.Begin, Margin), Extent.End + Margin}));
-  for (Range Part : Found.Seen)
-    if (!(Tracked.Standing
-              ? Tracked.Standing->sift(Part, OnDevice)
-              : areEqual(pointerTo(Values + Part.Begin),
-                         pointerTo(OnDevice + Part.Begin), Part.size())))
-      Found.Differing.append(Part);
+  return true;
+}
 
+void Screening::leaveOutEqual(std::vector<Result *> &Blocks) {
+  Stopwatch Timer(Phase::Compare);
+  std::vector<BothSides> Sides;
+  uint64_t Bytes = 0;
+  for (const Result *Each : Blocks) {
+    Sides.push_back({&asItStands(*Each->Storage), &Each->Seen});
+    Bytes += Each->SeenBytes;
+  }
+  compareApart(Sides, Bytes);
+  std::vector<Result *> Rest;
+  for (size_t Index = 0; Index < Blocks.size(); ++Index)
+    if (!Sides[Index].AreEqual)
+      Rest.push_back(Blocks[Index]);
+  Blocks = std::move(Rest);
+}
+
+void Screening::findDiffering(std::span<Result *const> Blocks) {
+  Stopwatch Timer(Phase::Compare);
+  std::vector<const Runs *> Seen;
+  for (const Result *Each : Blocks)
+    Seen.push_back(&Each->Seen);
+  RunShares Cut(Seen, StandingLoan::Grain);
+  std::vector<Runs> Differing(Cut.windows().size());
+  Cut.forEach([&](size_t Index) {
+    const RunShares::Window &Own = Cut.windows()[Index];
+    const Result &Of = *Blocks[Own.Set];
+    TrackedBlock &Tracked = asItStands(*Of.Storage);
+    Address Values = Tracked.Reference.begin();
+    Of.Seen.forEachWithin(Own.Offsets, [&](Range Part) {
+      if (!(Tracked.Standing
+                ? Tracked.Standing->siftHere(Part, Of.OnDevice)
+                : equalBytes(Values + Part.Begin, Of.OnDevice + Part.Begin,
+                             Part.size())))
+        Differing[Index].append(Part);
+    });
+  });
+  for (size_t Index = 0; Index < Differing.size(); ++Index)
+    for (Range Part : Differing[Index])
+      Blocks[Cut.windows()[Index].Set]->Differing.append(Part);
+}
+
+void Screening::judge(std::span<const Output> Parts, Result &Found) {
+  Stopwatch Timer(Phase::Compare);
+  TrackedBlock &Tracked = asItStands(*Found.Storage);
+  Address Values = Tracked.Reference.begin();
   HasDifferences |= !Found.Differing.empty();
   Runs Lent = Tracked.stillLent(Found.Differing);
-  Lent.copy(Values, OnDevice);
-  if (!count(Parts, Found, OnDevice)) {
+  Lent.copy(Values, Found.OnDevice);
+  if (!count(Parts, Found)) {
     Found.Counts.clear();
     HasFailed = true;
   }
   Lent.copy(Values, Tracked.Reference.snapshot());
 }
 
-bool Screening::count(std::span<const Output> Parts, Result &Found,
-                      Address OnDevice) {
+bool Screening::count(std::span<const Output> Parts, Result &Found) {
   Address Values = referenceOf(*Found.Storage).begin();
   for (const Output &Written : Parts) {
     const ElementType &Type = *Written.Spelling.Type;
     uint64_t Seen = Parts.size() == 1
-                        ? Found.Seen.byteCount()
+                        ? Found.SeenBytes
                         : Found.Seen.within(Written.Part).byteCount();
     ValueCounts &Counts = Found.Counts.emplace_back(
         (std::min(Seen, Written.Part.size()) + Type.size() - 1) / Type.size() *
@@ -107,8 +158,8 @@ bool Screening::count(std::span<const Output> Parts, Result &Found,
     QuietCheck Check(Written.describe(Region));
     for (Range Elements : elementsOf(Written, Found.Differing))
       if (uint64_t Begin = Written.Part.Begin + (Elements.Begin * Type.size());
-          !Check.passes(pointerTo(Values + Begin), pointerTo(OnDevice + Begin),
-                        Elements.size()))
+          !Check.passes(pointerTo(Values + Begin),
+                        pointerTo(Found.OnDevice + Begin), Elements.size()))
         return false;
     Counts.Tolerated = Check.tolerated();
   }
@@ -123,7 +174,7 @@ void Screening::noteSeen(const Result &Found) {
     Tracked.Partly = {Region.place(), Region.Number};
   Tracked.Partly->LastRegion = Region.place();
   Tracked.Partly->LastLaunch = Region.Number;
-  Tracked.Partly->Work += workOf(Found.Seen);
+  Tracked.Partly->Work += workOf(Found.SeenBytes);
   Tracked.Owner.Strays.add(Found.Storage);
 }
 

@@ -12,9 +12,9 @@ namespace acctwin::runtime {
 class Screening {
 public:
   /// Comes after the kernel. If \p MayLeaveOut, large arrays may be looked at
-  /// only where the twin wrote.
+  /// only where the twin wrote. \p MayDiffer says that rounding may.
   Screening(Launch &Region, Twin &Run, std::span<const Output> Outputs,
-            bool MayLeaveOut);
+            bool MayLeaveOut, bool MayDiffer);
 
   /// Whether any value may be outside its tolerance.
   bool hasFailed() const { return HasFailed; }
@@ -27,18 +27,24 @@ private:
   struct Result {
     BlockRef Storage;
     Loan *Lent = nullptr;
-    Runs Seen;      ///< Offsets.
-    Runs Differing; ///< Runs among those that have some difference.
+    Runs Seen; ///< Offsets.
+    uint64_t SeenBytes = 0;
+    Address OnDevice = 0; ///< 0 if the block cannot be screened.
+    Runs Differing;       ///< Runs among those seen that have some difference.
     std::vector<ValueCounts> Counts; ///< For each part, if they all passed.
   };
 
   void screenAll(std::span<const Output> Outputs, bool MayLeaveOut);
-  void screen(std::span<const Output> Parts, Result &Found);
-  bool count(std::span<const Output> Parts, Result &Found, Address OnDevice);
+  static bool read(std::span<const Output> Parts, Result &Found);
+  static void leaveOutEqual(std::vector<Result *> &Blocks);
+  static void findDiffering(std::span<Result *const> Blocks);
+  void judge(std::span<const Output> Parts, Result &Found);
+  bool count(std::span<const Output> Parts, Result &Found);
   void noteSeen(const Result &Found);
 
   Launch &Region;
   Twin &Run;
+  bool MayDiffer;
   std::unordered_map<const Block *, Result> Results;
   bool HasFailed = false;
   bool HasDifferences = false;

@@ -7,6 +7,17 @@
 
 namespace acctwin::runtime {
 
+uint16_t unwrittenPattern(const ElementType &Type) {
+  auto Holds = [&](ScalarKind Kind) {
+    return std::ranges::any_of(Type.members(), [&](const Member &Field) {
+      return traitsOf(Field.Kind).Part == Kind;
+    });
+  };
+  return Holds(ScalarKind::F32) && !Holds(ScalarKind::F64)
+             ? UnwrittenFloatPattern
+             : UnwrittenPattern;
+}
+
 Block::Block(DeviceMemory &Owner, Range Memory, Address Origin, uint64_t Serial)
     : Owner(Owner), Memory(Memory), Origin(Origin), Serial(Serial) {}
 

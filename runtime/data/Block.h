@@ -14,6 +14,9 @@ namespace acctwin::runtime {
 
 class DeviceMemory;
 
+/// What new memory for values of \p Type is filled with.
+uint16_t unwrittenPattern(const ElementType &Type);
+
 /// What the device's observer keeps about a block.
 class BlockNotes {
 public:

@@ -35,17 +35,6 @@ void Environment::failForMemory(const Span &Data, const Place &Where) const {
   failTool(Text);
 }
 
-static uint16_t unwrittenPattern(const ElementType &Type) {
-  auto Holds = [&](ScalarKind Kind) {
-    return std::ranges::any_of(Type.members(), [&](const Member &Field) {
-      return traitsOf(Field.Kind).Part == Kind;
-    });
-  };
-  return Holds(ScalarKind::F32) && !Holds(ScalarKind::F64)
-             ? UnwrittenFloatPattern
-             : UnwrittenPattern;
-}
-
 MappingRef Environment::makeCopy(const Span &Data, Contents Start,
                                  const Place &Where, Queue *On) {
   Stopwatch Timer(Phase::Transfer);

@@ -1,8 +1,10 @@
 // Small allocations share slabs; each large one has pages of its own.
 #include "runtime/device/Arena.h"
+#include "lib/compare/Shares.h"
 
 #include <algorithm>
 #include <bit>
+#include <cwchar>
 #include <sys/mman.h>
 
 namespace acctwin::runtime {
@@ -15,14 +17,19 @@ constexpr uint64_t MostSpareBytes = 256 << 20;
 constexpr size_t MostSpares = 64;
 
 void fillPattern(Range Memory, uint16_t Pattern) {
-  alignas(2) std::array<uint16_t, 129> Source;
-  Source.fill(Pattern);
-  Address From = addressOf(Source.data()) + Memory.Begin % 2;
-  constexpr uint64_t Step = 256;
-  Address At = Memory.Begin;
-  for (; Memory.End - At >= Step; At += Step)
-    std::memcpy(pointerTo(At), pointerTo(From), Step);
-  copyBytes(At, From, Memory.End - At);
+  std::array<uint16_t, 4> Word{Pattern, Pattern, Pattern, Pattern};
+  Range Head = Memory.intersect({0, (Memory.Begin + 3) / 4 * 4});
+  Address First = Memory.Begin + Head.size();
+  uint64_t Count = (Memory.End - First) / 4;
+  for (Range Edge : {Head, Range{First + (4 * Count), Memory.End}})
+    copyBytes(Edge.Begin, addressOf(Word.data()) + (Edge.Begin % 2),
+              Edge.size());
+  Shares Cut(Count, 4);
+  Cut.forEach([&](size_t Share) {
+    std::wmemset(static_cast<wchar_t *>(pointerTo(First)) + Cut.begin(Share),
+                 static_cast<wchar_t>(Pattern * 0x10001U),
+                 Cut.end(Share) - Cut.begin(Share));
+  });
 }
 
 static uint64_t slotSizeFor(uint64_t Size) {

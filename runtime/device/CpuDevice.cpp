@@ -38,7 +38,8 @@ public:
   }
 
   void fill(Range Filled, uint16_t Pattern) override {
-    fillPattern(Filled, Pattern);
+    runOnSide(Side::Device, Filled.size(),
+              [&] { fillPattern(Filled, Pattern); });
   }
   void copyToDevice(Address To, Address From, uint64_t Size) override {
     copyBytes(To, From, Size);

@@ -30,6 +30,9 @@ std::atomic<bool> &wasLarge(abi::RegionFunction Kernel) {
   return Table[reinterpret_cast<Address>(Kernel) / 16 % Table.size()];
 }
 
+/// Whether the last kernel that had threads ran beside its twin.
+std::atomic<bool> WereApart = false;
+
 /// Lives while a thread of a team does our work.
 struct TeamMember {
   TeamMember() {
@@ -61,6 +64,8 @@ public:
         Batches(std::min(Gangs, MostBatches)) {}
 
   void run();
+  /// Runs batches that no other thread has taken. Returns how long that took.
+  Clock::duration takeBatches();
 
 private:
   void runBatch(Context &Thread, uint64_t Batch);
@@ -73,7 +78,64 @@ private:
   uint64_t Gangs;
   uint64_t Batches;
   std::array<Partials, MostBatches> Results;
+  std::atomic<uint64_t> Taken = 0, Done = 0; ///< By takeBatches().
 };
+
+/// A team in which one thread runs a `kernels` region, and others help with its
+/// loops whenever they are free.
+class Crew {
+public:
+  /// Null unless this thread is the one that runs the region.
+  static inline thread_local Crew *Led = nullptr;
+
+  void run(const KernelCall &Call, Side Running);
+  void share(Schedule &Loop);
+
+private:
+  void help();
+
+  std::atomic<Schedule *> Open = nullptr;
+  std::atomic<int> Helpers = 0;
+  std::atomic<bool> HasEnded = false;
+};
+
+void Crew::run(const KernelCall &Call, Side Running) {
+#pragma omp parallel num_threads(threadCount())
+  {
+    TeamMember Member;
+    if (omp_get_thread_num() == 0)
+      (*Call.Meanwhile)();
+    if (omp_get_thread_num() == omp_get_num_threads() - 1) {
+      Context Thread(Call, Running);
+      Led = this;
+      Call.Kernel(Call.Arguments);
+      Led = nullptr;
+      HasEnded = true;
+    }
+    while (!HasEnded)
+      help();
+  }
+}
+
+void Crew::share(Schedule &Loop) {
+  Led = nullptr;
+  Open = &Loop;
+  Loop.takeBatches();
+  Open = nullptr;
+  while (Helpers)
+    std::this_thread::yield();
+  Led = this;
+}
+
+void Crew::help() {
+  if (Open) {
+    ++Helpers;
+    if (Schedule *Loop = Open)
+      Loop->takeBatches();
+    --Helpers;
+  }
+  std::this_thread::yield();
+}
 
 void Schedule::runBatch(Context &Thread, uint64_t Batch) {
   const auto &Counts = Call.Gangs.Counts;
@@ -105,6 +167,7 @@ uint64_t Schedule::runWhileTiny() {
 
 /// Runs the first \p Remaining batches. Returns whether that was worth it.
 bool Schedule::runOnThreads(uint64_t Remaining) {
+  WereApart.store(false, std::memory_order_relaxed);
   uint64_t Middle = std::min(Batches / 2, Remaining);
   int Threads = std::min(threadCount(), static_cast<int>(Batches + 1) / 2);
   std::atomic<Clock::rep> Work = 0;
@@ -127,33 +190,38 @@ bool Schedule::runOnThreads(uint64_t Remaining) {
   return Clock::duration(Work) > TinyWork;
 }
 
+Clock::duration Schedule::takeBatches() {
+  uint64_t UpperHalf = Batches - Batches / 2;
+  Context Thread(Call, Running);
+  Clock::time_point Start = Clock::now();
+  for (uint64_t Turn = Taken++; Turn < Batches; Turn = Taken++) {
+    while (Turn >= UpperHalf && Done < UpperHalf)
+      std::this_thread::yield();
+    runBatch(Thread, Batches - 1 - Turn);
+    ++Done;
+  }
+  return Clock::now() - Start;
+}
+
 /// As runOnThreads(), for all batches. This thread does Call.Meanwhile first,
 /// so threads take batches as they come, and no barrier waits for it.
 bool Schedule::runBesideOtherWork() {
-  uint64_t UpperHalf = Batches - Batches / 2;
-  std::atomic<uint64_t> Taken = 0, Done = 0;
   std::atomic<Clock::rep> Work = 0;
 #pragma omp parallel num_threads(threadCount())
   {
     TeamMember Member;
     if (omp_get_thread_num() == 0)
       (*Call.Meanwhile)();
-    Context Thread(Call, Running);
-    Clock::time_point Start = Clock::now();
-    for (uint64_t Turn = Taken++; Turn < Batches; Turn = Taken++) {
-      while (Turn >= UpperHalf && Done < UpperHalf)
-        std::this_thread::yield();
-      runBatch(Thread, Batches - 1 - Turn);
-      ++Done;
-    }
-    Work += (Clock::now() - Start).count();
+    Work += takeBatches().count();
   }
   return Clock::duration(Work) > TinyWork;
 }
 
 void Schedule::run() {
   std::atomic<bool> &Large = wasLarge(Call.Kernel);
-  if (Call.Meanwhile)
+  if (Crew::Led)
+    Crew::Led->share(*this);
+  else if (Call.Meanwhile)
     Large.store(runBesideOtherWork(), std::memory_order_relaxed);
   else if (uint64_t Remaining =
                Large.load(std::memory_order_relaxed) ? Batches : runWhileTiny())
@@ -187,8 +255,30 @@ int threadCount() {
   return Count;
 }
 
-bool wasWorthThreads(abi::RegionFunction Kernel) {
-  return wasLarge(Kernel).load(std::memory_order_relaxed);
+bool areSidesApart(uint64_t Bytes) {
+  constexpr uint64_t MostCached = 32 << 20;
+  return WereApart.load(std::memory_order_relaxed) && Bytes <= MostCached;
+}
+
+void runApart(const std::function<void()> &ForTwin,
+              const std::function<void()> &ForKernel) {
+#pragma omp parallel num_threads(threadCount())
+  {
+    TeamMember Member;
+    if (omp_get_thread_num() == 0)
+      ForTwin();
+    if (omp_get_thread_num() == omp_get_num_threads() - 1)
+      ForKernel();
+  }
+}
+
+void runOnSide(Side Owner, uint64_t Bytes, const std::function<void()> &Work) {
+  constexpr uint64_t FewBytes = 16 << 10;
+  std::function<void()> Nothing = [] {};
+  if (Bytes < FewBytes || !areSidesApart(Bytes))
+    Work();
+  else
+    Owner == Side::Twin ? runApart(Work, Nothing) : runApart(Nothing, Work);
 }
 
 void runShares(size_t Count, const std::function<void(size_t)> &Work) {
@@ -217,8 +307,12 @@ void runGangsRising(uint64_t Gangs, int Threads,
 }
 
 void runGangs(const KernelCall &Call, Side Running) {
+  if (Call.Meanwhile)
+    WereApart.store(threadCount() > 1, std::memory_order_relaxed);
   if (Call.Gangs.size() > 1)
     return Schedule(Call, Running).run();
+  if (Call.Meanwhile)
+    return Crew().run(Call, Running);
   Context Thread(Call, Running);
   Call.Kernel(Call.Arguments);
 }

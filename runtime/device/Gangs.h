@@ -25,8 +25,16 @@ void runGangsRising(uint64_t Gangs, int Threads,
 /// The most threads that run gangs for this one.
 int threadCount();
 
-/// Whether the last run of \p Kernel was worth several threads. A guess.
-bool wasWorthThreads(abi::RegionFunction Kernel);
+/// While kernels run beside their twins, each side's memory stays in the cache
+/// of its own thread, and to touch it from the other costs many times as much.
+/// Says whether that holds now, for work on \p Bytes.
+bool areSidesApart(uint64_t Bytes);
+/// Runs each on the thread of that side.
+void runApart(const std::function<void()> &ForTwin,
+              const std::function<void()> &ForKernel);
+/// Runs \p Work on the thread of \p Owner if the sides are apart, or else here,
+/// where it may share itself out.
+void runOnSide(Side Owner, uint64_t Bytes, const std::function<void()> &Work);
 
 /// A ShareRunner on the threads that run gangs.
 void runShares(size_t Count, const std::function<void(size_t)> &Work);

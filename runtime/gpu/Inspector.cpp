@@ -24,7 +24,7 @@ static_assert(library::RedzoneSize == GpuMemory::Margin);
 uint64_t checksumOf(Address Page) {
   uint64_t Sum = 0;
   for (uint64_t At = 0; At < PageWords; ++At)
-    Sum += library::checksumTerm(loadPointer(Page + (At * sizeof Sum)), At);
+    Sum += checksumTerm(loadPointer(Page + (At * sizeof Sum)), At);
   return Sum;
 }
 

@@ -16,6 +16,13 @@ static bool holds(Range Memory, uint16_t Pattern) {
   return true;
 }
 
+bool holdsOnly(Range Memory, uint16_t Pattern) {
+  Range Head = Memory.intersect({0, Memory.Begin + 64});
+  return holds(Head, Pattern) &&
+         areEqual(pointerTo(Memory.Begin), pointerTo(Head.End),
+                  Memory.End - Head.End);
+}
+
 static bool holdsFill(Range Memory) {
   return holds(Memory, UnwrittenPattern) ||
          holds(Memory, UnwrittenFloatPattern);

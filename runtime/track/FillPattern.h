@@ -11,6 +11,9 @@
 
 namespace acctwin::runtime {
 
+/// Whether \p Memory is as fillPattern() leaves it.
+bool holdsOnly(Range Memory, uint16_t Pattern);
+
 /// Whether each number of \p Size bytes at \p Within of \p Values is the same
 /// fill pattern. If so, gives that number.
 std::optional<uint64_t> commonFill(Address Values, const Runs &Within,

@@ -68,16 +68,19 @@ Runs HostSearch::suspects() {
   return Runs(Part);
 }
 
+Runs HostSearch::suspectsIn(Range Within) {
+  return Within != Part || Part.size() < LongSearch || !CanLog ||
+                 options().ScanHost
+             ? Runs(Within)
+             : suspects();
+}
+
 Runs HostSearch::findChanges(Address Snapshot, Range Within,
                              const ElementType &Type) {
   int Errno = errno;
   Runs Rest;
-  if (Within != Part || Part.size() < LongSearch || !CanLog ||
-      options().ScanHost)
-    narrow(Host, Snapshot, Within, Rest);
-  else
-    for (Range Run : suspects())
-      narrow(Host, Snapshot, Run, Rest);
+  for (Range Run : suspectsIn(Within))
+    narrow(Host, Snapshot, Run, Rest);
   errno = Errno;
   if (Rest.empty())
     return {};
@@ -93,12 +96,21 @@ Runs HostSearch::findChanges(Address Snapshot, Range Within,
 }
 
 // On this thread, where a section that is longer than its memory is a finding.
-void takeSnapshot(Address Snapshot, Address Host, uint64_t Size) {
+bool HostSearch::renew(Address Snapshot) {
+  bool HasChanged = false;
   constexpr uint64_t Step = 64 << 10;
-  for (uint64_t At = 0; At < Size; At += Step)
-    if (uint64_t Taken = std::min(Step, Size - At);
-        !equalBytes(Snapshot + At, Host + At, Taken))
-      copyBytes(Snapshot + At, Host + At, Taken);
+  int Errno = errno;
+  if (Log)
+    Log->forgetScan();
+  for (Range Run : Log ? suspectsIn(Part) : Runs(Part))
+    for (uint64_t At = Run.Begin; At < Run.End; At += Step)
+      if (uint64_t Taken = std::min(Step, Run.End - At);
+          !equalBytes(Snapshot + At, Host + At, Taken)) {
+        copyBytes(Snapshot + At, Host + At, Taken);
+        HasChanged = true;
+      }
+  errno = Errno;
+  return HasChanged;
 }
 
 } // namespace acctwin::runtime

@@ -14,12 +14,21 @@ public:
   /// As findDifferences(), for the offsets \p Within. The caller must copy them
   /// to the snapshot. Faults on this thread if the host has freed its memory.
   Runs findChanges(Address Snapshot, Range Within, const ElementType &Type);
+  /// Makes all of the snapshot equal to the host's. Pages that already are stay
+  /// untouched, so memory that the host never used takes none. Returns whether
+  /// any changed.
+  bool renew(Address Snapshot);
+  /// Whether a search of overlapping memory could keep a log too.
+  bool mayOverlap() const { return !Log || Log->isOnStack(); }
+  /// False once it is known that every search must read everything.
+  bool canLog() const { return CanLog; }
 
   Address Host; ///< Shifted, so that the block's offsets apply.
   Range Part;
 
 private:
   Runs suspects();
+  Runs suspectsIn(Range Within);
 
   static constexpr unsigned LeastPatience = 2, MostPatience = 64;
   std::unique_ptr<PageLog> Log;
@@ -32,9 +41,5 @@ private:
   uint64_t BytesRead = 0; ///< By those.
   unsigned Patience = LeastPatience;
 };
-
-/// Makes the \p Size bytes at \p Snapshot equal to the host's. Pages that
-/// already are stay untouched, so memory that the host never used takes none.
-void takeSnapshot(Address Snapshot, Address Host, uint64_t Size);
 
 } // namespace acctwin::runtime

@@ -41,8 +41,11 @@ struct Kernel {
       syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY))};
   Descriptor Pagemap{::open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)};
   Descriptor Sizes{::open("/proc/self/statm", O_RDONLY | O_CLOEXEC)};
-  std::mutex Mutex;                      ///< Guards all members.
-  std::map<Address, Address> BeginByEnd; ///< Of every log.
+  std::mutex Mutex; ///< Guards all members.
+  std::map<Address, Address>
+      BeginByEnd; ///< Of every log but those that follow.
+  /// The frames of different functions take turns in the same memory.
+  std::vector<PageLog *> OnStack;
 
   Kernel() {
     uffdio_api Wanted{UFFD_API, ProtectsUnpopulated | ProtectsAsync};
@@ -146,7 +149,7 @@ std::unique_ptr<PageLog> PageLog::open(Range Host) {
   std::scoped_lock Lock(System.Mutex);
   auto Next = System.BeginByEnd.upper_bound(Pages.Begin);
   if (!System.Faults.isOpen() || Pages.empty() ||
-      System.BeginByEnd.size() == MostLogs ||
+      System.BeginByEnd.size() + System.OnStack.size() == MostLogs ||
       (Next != System.BeginByEnd.end() && Next->second < Pages.End))
     return nullptr;
   // Another process can write shared memory, which counts as a file's.
@@ -158,24 +161,45 @@ std::unique_ptr<PageLog> PageLog::open(Range Host) {
   bool IsOnStack = Stack.overlaps(Pages);
   if (!enrol(IsOnStack ? Stack : Pages))
     return nullptr;
-  System.BeginByEnd[Pages.End] = Pages.Begin;
-  return std::unique_ptr<PageLog>(new PageLog(Pages, IsOnStack));
+  std::unique_ptr<PageLog> Made(new PageLog(Pages, IsOnStack));
+  if (IsOnStack)
+    System.OnStack.push_back(Made.get());
+  else
+    System.BeginByEnd[Pages.End] = Pages.Begin;
+  return Made;
 }
 
 PageLog::~PageLog() {
   Kernel &System = Kernel::get();
   std::scoped_lock Lock(System.Mutex);
   uffdio_range Request{Pages.Begin, Pages.size()};
-  if (IsOnStack)
+  if (IsOnStack) {
+    std::erase(System.OnStack, this);
+    // That counts as a write, and is no fault.
     protect(Pages, 0);
-  else
+    for (PageLog *Other : System.OnStack)
+      Other->forgetScan();
+  } else {
     ioctl(System.Faults.get(), UFFDIO_UNREGISTER, &Request);
-  System.BeginByEnd.erase(Pages.End);
+    System.BeginByEnd.erase(Pages.End);
+  }
+}
+
+void PageLog::scan() {
+  Unwritten = findPages(Pages, Logged | Present, Written);
+  Unwritten.remove(Spoilt);
 }
 
 bool PageLog::restart() {
   std::scoped_lock Lock(Kernel::get().Mutex);
   PagingAtScan.reset();
+  Spoilt = {};
+  for (PageLog *Other : Kernel::get().OnStack)
+    if (Other != this && Other->Pages.overlaps(Pages)) {
+      Other->scan();
+      Other->Spoilt = Runs(Other->Pages);
+      Other->Spoilt.remove(Other->Unwritten);
+    }
   // Pinning a page counts as a write, but a network card may go on writing one
   // that was pinned before.
   return protect(Pages, UFFDIO_WRITEPROTECT_MODE_WP) && statusOf("VmPin:") == 0;
@@ -186,7 +210,7 @@ const Runs &PageLog::unwritten() {
   if (!IsInInstant || !PagingOfInstant)
     PagingOfInstant = readPaging();
   if (!PagingAtScan || PagingAtScan != PagingOfInstant)
-    Unwritten = findPages(Pages, Logged | Present, Written);
+    scan();
   PagingAtScan = PagingOfInstant;
   return Unwritten;
 }

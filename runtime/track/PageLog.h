@@ -15,18 +15,23 @@ namespace acctwin::runtime {
 /// device to pinned memory do not.
 class PageLog {
 public:
-  /// Null unless the kernel allows it, no other log has any of \p Host, and
+  /// Null unless the kernel allows it, no other log has any of \p Host outside
+  /// the main stack, and
   /// \p Host is private memory that has been read in full.
   static std::unique_ptr<PageLog> open(Range Host);
   ~PageLog();
   PageLog(const PageLog &) = delete;
   PageLog &operator=(const PageLog &) = delete;
 
+  bool isOnStack() const { return IsOnStack; }
+
   /// Forgets earlier writes. False if the log can no longer be trusted.
   bool restart();
   /// The addresses known not to have been written since restart(). Any failure
   /// gives fewer.
   const Runs &unwritten();
+  /// Has the next call of that ask the kernel, as the memory may be new.
+  void forgetScan() { PagingAtScan.reset(); }
 
   /// While one lives, its thread need not see writes that come after its first
   /// call of unwritten().
@@ -47,10 +52,13 @@ public:
 
 private:
   PageLog(Range Pages, bool IsOnStack) : Pages(Pages), IsOnStack(IsOnStack) {}
+  void scan();
 
   Range Pages;
   bool IsOnStack;
   Runs Unwritten;
+  /// Pages that were written before another log protected them again.
+  Runs Spoilt;
   std::optional<Paging> PagingAtScan;
 };
 

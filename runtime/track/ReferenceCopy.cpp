@@ -1,9 +1,10 @@
 // Keeps a reference copy in step with the device.
 #include "runtime/track/ReferenceCopy.h"
-#include "lib/compare/Shares.h"
+#include "lib/compare/EqualPrefixes.h"
 #include "lib/session/Session.h"
 #include "runtime/device/Arena.h"
 #include "runtime/device/Gangs.h"
+#include "runtime/track/FillPattern.h"
 
 #include <algorithm>
 #include <atomic>
@@ -53,11 +54,13 @@ void startKeepingReferences() {
   Keeping = true;
 }
 
-ReferenceCopy::ReferenceCopy(Block &Of)
-    : Storage(Of), Values(references().Memory.allocate(Of.size(), Of.begin())) {
+ReferenceCopy::ReferenceCopy(Block &Of, std::optional<uint16_t> Fill)
+    : Storage(Of), Values(references().Memory.allocate(Of.size(), Of.begin())),
+      Blank(Fill) {
   if (!Values)
     failForMemory(Of);
-  copyLarge(Values, Of.read(whole()), Of.size());
+  if (!Blank)
+    copyLarge(Values, Of.read(whole()), Of.size());
   std::scoped_lock Lock(references().Mutex);
   references().Shifts.insert({Values, Values + Of.size() + 1},
                              Of.begin() - Values);
@@ -67,8 +70,18 @@ ReferenceCopy::~ReferenceCopy() {
   std::scoped_lock Lock(references().Mutex);
   references().Shifts.erase(Values);
   references().Memory.release({Values, Values + Storage.size()});
-  if (Snapshot)
-    references().Memory.release({Snapshot, Snapshot + Storage.size()});
+}
+
+void ReferenceCopy::fill() const {
+  runOnSide(Side::Twin, Storage.size(),
+            [&] { fillPattern(whole().shifted(Values), *Blank); });
+  Blank.reset();
+}
+
+Address ReferenceCopy::overwrite(Range Part) {
+  if (Part == whole())
+    Blank.reset();
+  return begin();
 }
 
 Address ReferenceCopy::deviceAddressOf(Address Pointer) {
@@ -81,20 +94,31 @@ bool ReferenceCopy::isOverrun() const {
   return references().Memory.isOverrun({Values, Values + Storage.size()});
 }
 
-Address ReferenceCopy::makeSnapshot(Address Host) {
-  if (!Snapshot)
-    Snapshot = references().Memory.allocate(Storage.size(), Host);
-  if (!Snapshot)
+void ReferenceCopy::makeSnapshot(Address Host) {
+  if (!snapshot())
+    Snapshot = SnapshotMemory(Storage.size(), Host);
+  if (!snapshot())
     failForMemory(Storage);
-  return Snapshot;
+}
+
+void ReferenceCopy::renewSnapshot(HostSearch &Search) {
+  if (Search.renew(snapshot()))
+    Snapshot.IsZero = false;
+  else if (!Snapshot.IsZero && Blank && Search.Part == whole())
+    Snapshot.IsZero = holdsOnly(whole().shifted(snapshot()), 0);
 }
 
 Runs ReferenceCopy::followDevice(Range Part) {
-  Address Known = DeviceValues ? addressOf(DeviceValues.get()) : Values;
   Address OnDevice = Storage.read(Part);
+  if (Blank && holdsOnly(Part.shifted(OnDevice), *Blank))
+    return {};
+  Address Known = DeviceValues ? addressOf(DeviceValues.get()) : begin();
+  if (areEqual(pointerTo(OnDevice + Part.Begin), pointerTo(Known + Part.Begin),
+               Part.size()))
+    return {};
   Runs Changed =
       findDifferences(OnDevice, Known, Runs(Part), *Storage.Spelling.Type);
-  Changed.copy(Values, OnDevice);
+  Changed.copy(begin(), OnDevice);
   if (DeviceValues)
     Changed.copy(Known, OnDevice);
   return Changed;
@@ -105,12 +129,12 @@ void ReferenceCopy::takeDivergence(const ReferenceCopy &From, Range Source,
   if (!From.hasDiverged())
     return;
   diverge();
-  copyLarge(Values + Part.Begin, From.Values + Source.Begin, Part.size());
+  copyLarge(begin() + Part.Begin, From.begin() + Source.Begin, Part.size());
 }
 
 void ReferenceCopy::align(Range Part) {
   Address OnDevice = Storage.read(Part) + Part.Begin;
-  copyLarge(Values + Part.Begin, OnDevice, Part.size());
+  copyLarge(overwrite(Part) + Part.Begin, OnDevice, Part.size());
   if (Part == whole()) {
     DeviceValues.reset();
   } else if (DeviceValues) {
@@ -120,6 +144,8 @@ void ReferenceCopy::align(Range Part) {
 }
 
 void ReferenceCopy::diverge() {
+  if (Blank)
+    fill();
   if (!DeviceValues)
     DeviceValues = allocateLike(Storage);
   copyLarge(addressOf(DeviceValues.get()), Storage.read(whole()),

@@ -3,6 +3,7 @@
 
 #include "runtime/base/Runs.h"
 #include "runtime/data/Block.h"
+#include "runtime/track/Snapshots.h"
 
 namespace acctwin::runtime {
 
@@ -15,8 +16,9 @@ void startKeepingReferences();
 /// offsets in the block. The environment's lock guards it.
 class ReferenceCopy {
 public:
-  /// Starts as a copy of \p Of, which must outlive it.
-  explicit ReferenceCopy(Block &Of);
+  /// Starts as a copy of \p Of, which must outlive it. If that is known to hold
+  /// only \p Fill, nothing is copied or filled until it is needed.
+  explicit ReferenceCopy(Block &Of, std::optional<uint16_t> Fill = {});
   ~ReferenceCopy();
   ReferenceCopy(const ReferenceCopy &) = delete;
   ReferenceCopy &operator=(const ReferenceCopy &) = delete;
@@ -25,17 +27,38 @@ public:
   /// past a reference; else 0. Thread-safe.
   static Address deviceAddressOf(Address Pointer);
 
-  Address begin() const { return Values; }
-  Address fromDevice(Address Pointer) const {
-    return Values + (Pointer - Storage.begin());
+  Address begin() const {
+    if (Blank)
+      fill();
+    return Values;
   }
+  Address fromDevice(Address Pointer) const {
+    return begin() + (Pointer - Storage.begin());
+  }
+  /// The pattern that it stands for, until its values are first asked for.
+  std::optional<uint16_t> blank() const { return Blank; }
+  /// As begin(), for a caller that sets all of \p Part.
+  Address overwrite(Range Part);
   /// Whether a twin wrote just before or after it.
   bool isOverrun() const;
 
   /// Room for the host's values when they were last looked at, aligned as
-  /// \p Host is. Each call gives the same.
-  Address makeSnapshot(Address Host);
-  Address snapshot() const { return Snapshot; }
+  /// \p Host is. Only the first call makes any.
+  void makeSnapshot(Address Host);
+  /// Each gives its address, the second for a caller that changes it.
+  Address snapshot() const { return Snapshot.begin(); }
+  Address changeSnapshot() {
+    Snapshot.IsZero = false;
+    return snapshot();
+  }
+  /// Has \p Search bring its part of the snapshot up to date.
+  void renewSnapshot(HostSearch &Search);
+  /// Most work arrays are zero on the host, and then it need not be read.
+  bool isSnapshotZero() const { return Snapshot.IsZero; }
+  /// Has the room \p Other, of its own size, and gives back what it had.
+  SnapshotMemory exchangeSnapshot(SnapshotMemory Other) {
+    return std::exchange(Snapshot, std::move(Other));
+  }
 
   /// Takes what was written on the device with no twin, and says what that is.
   Runs followDevice(Range Part);
@@ -43,7 +66,7 @@ public:
   void align(Range Part);
   /// The same, for a copy that has not diverged.
   void alignEach(const Runs &Parts) {
-    Parts.copy(Values, Storage.read(Parts.extent()));
+    Parts.copy(begin(), Storage.read(Parts.extent()));
   }
   /// Keeps its own values, and remembers the device's to see later writes by.
   void diverge();
@@ -53,10 +76,12 @@ public:
 
 private:
   Range whole() const { return {0, Storage.size()}; }
+  void fill() const;
 
   Block &Storage;
   Address Values;
-  Address Snapshot = 0;
+  mutable std::optional<uint16_t> Blank;
+  SnapshotMemory Snapshot;
   /// The device's last known values, while Values are apart from them.
   std::unique_ptr<std::byte[]> DeviceValues;
 };

@@ -1,10 +1,9 @@
-// An element is still unset if the device holds the fill pattern there, and the
-// reference the value that it was lent.
+// Keeps a bit for each element that has no value yet.
 #include "runtime/track/StandingLoan.h"
 #include "lib/compare/Shares.h"
-#include "runtime/base/EqualElements.h"
+#include "runtime/device/Arena.h"
+#include "runtime/device/Gangs.h"
 #include "runtime/track/FillPattern.h"
-#include "runtime/track/TrackedBlock.h"
 #include "runtime/track/Tracker.h"
 
 #include <atomic>
@@ -13,82 +12,30 @@
 namespace acctwin::runtime {
 namespace {
 
-constexpr uint64_t Group =
-    GroupOfElements; ///< The elements of one word of bits.
-
-/// The bits of the word at \p Index that stand for some of \p Elements.
-uint64_t maskOf(uint64_t Index, Range Elements) {
-  Range Own = Elements.intersect({Index * Group, (Index + 1) * Group});
-  return ~uint64_t(0) >> (Group - Own.size()) << Own.Begin % Group;
-}
-
-Range wordsOf(Range Elements) {
-  return Elements.empty() ? Range()
-                          : Range{Elements.Begin / Group,
-                                  (Elements.End + Group - 1) / Group};
-}
+constexpr uint64_t Group = GroupOfElements;
 
 uint64_t hashOf(uint64_t Index, uint64_t Word) {
   uint64_t Mixed = Word * ((Index * 0x9E3779B97F4A7C16) | 1);
   return (Mixed ^ Mixed >> 29) * 0xBF58476D1CE4E5B9;
 }
 
-struct Copies {
-  Address Reference, Snapshot, Device;
-  Address Fills; ///< A group of them.
-};
-
-struct Sifted {
-  uint64_t Unset, Differing;
-};
-
-template <class Number>
-[[gnu::always_inline]] inline Sifted siftSome(const Copies &Of, uint64_t Index,
-                                              uint64_t Unset) {
-  uint64_t Begin = Index * Group * sizeof(Number);
-  Address Values = Of.Reference + Begin, OnDevice = Of.Device + Begin;
-  if (Unset)
-    Unset &= findEqual<Number>(OnDevice, Of.Fills);
-  if (Unset)
-    Unset &= findEqual<Number>(Values, Of.Snapshot + Begin);
-  return {Unset, ~(findEqual<Number>(Values, OnDevice) | Unset)};
-}
-
-/// Reads all of the group at \p Index, of which \p Unset had no values.
-[[gnu::target_clones("avx512f", "avx2", "default")]] Sifted
-siftGroup(const Copies &Of, uint64_t Index, uint64_t Unset, unsigned Size) {
-  return Size == 8 ? siftSome<uint64_t>(Of, Index, Unset)
-                   : siftSome<uint32_t>(Of, Index, Unset);
-}
-
-/// The same, reading only the elements \p Some.
-Sifted siftPart(const Copies &Of, Range Some, uint64_t Unset, unsigned Size) {
-  std::array<std::array<uint64_t, Group>, 3> Padded;
-  auto Pad = [&](size_t Which, Address Array) {
-    Address Copy = addressOf(Padded[Which].data());
-    std::memset(pointerTo(Copy), 0, Group * Size);
-    copyBytes(Copy + (Some.Begin % Group * Size), Array + (Some.Begin * Size),
-              Some.size() * Size);
-    return Copy;
-  };
-  return siftGroup(
-      {Pad(0, Of.Reference), Pad(1, Of.Snapshot), Pad(2, Of.Device), Of.Fills},
-      0, Unset, Size);
-}
-
-/// Calls \p Visit, on any threads, with runs of the words of \p Elements.
-void shareWords(Range Elements, unsigned Size, auto Visit) {
-  Range Words = wordsOf(Elements);
-  Shares Cut(Words.size(), Group * Size);
-  Cut.forEach([&](size_t Share) {
-    Visit(Range{Cut.begin(Share), Cut.end(Share)}.shifted(Words.Begin));
-  });
+/// Gives \p Old the \p Words of \p New, and returns what that does to its hash.
+[[gnu::target_clones("arch=x86-64-v4", "default")]] uint64_t
+takeWords(uint64_t *Old, const uint64_t *New, Range Words) {
+  uint64_t Change = 0;
+  for (uint64_t Index = Words.Begin; Index < Words.End; ++Index) {
+    Change ^= hashOf(Index, Old[Index]) ^ hashOf(Index, New[Index]);
+    Old[Index] = New[Index];
+  }
+  return Change;
 }
 
 } // namespace
 
 StandingLoan::StandingLoan(TrackedBlock &To, uint64_t Fill, unsigned Size)
-    : To(To), Size(Size), Unset(wordsOf(elementsIn(To.whole())).size()) {
+    : To(To), Size(Size), Unset(groupsOf(elementsIn(To.whole())).size()),
+      Left(Unset.size()),
+      IsReadInPlace(To.Owner.Device.Hardware->isReadInPlace()) {
   Fills.fill(Size == 8 ? Fill : Fill | Fill << 32);
 }
 
@@ -114,23 +61,31 @@ std::shared_ptr<StandingLoan> StandingLoan::open(TrackedBlock &To) {
       });
   if (!IsPlain || Lent.empty())
     return nullptr;
-  Address Values = To.Reference.begin();
-  std::optional<uint64_t> Fill = commonFill(Values, Lent, Size);
+  ReferenceCopy &Reference = To.Reference;
+  std::optional<uint64_t> Fill =
+      Reference.blank() ? *Reference.blank() * 0x0001000100010001ULL
+                        : commonFill(Reference.begin(), Lent, Size);
   if (!Fill)
     return nullptr;
 
   auto Made = std::make_shared<StandingLoan>(To, *Fill, Size);
   for (Range Run : Lent) {
-    Range Elements = Made->elementsIn(Run), Words = wordsOf(Elements);
-    for (uint64_t Index = Words.Begin; Index < Words.End; ++Index)
-      Made->Unset[Index] |= maskOf(Index, Elements);
+    Range Elements = Made->elementsIn(Run), Words = groupsOf(Elements);
+    std::fill(&Made->Left[Words.Begin] + (Words.size() > 1),
+              &Made->Left[Words.End - 1], ~0ULL);
+    for (uint64_t Index : {Words.Begin, Words.End - 1})
+      Made->Left[Index] |= maskOf(Index, Elements);
   }
-  for (uint64_t Index = 0; Index < Made->Unset.size(); ++Index)
-    Made->Hash ^= hashOf(Index, Made->Unset[Index]);
-  Made->Left = Made->Unset;
+  Made->close(Lent);
   Made->Lends = !Hosted.empty();
+  Address Values = Reference.overwrite(Made->Lends ? *Lent.begin() : Range());
   if (Made->Lends)
-    Lent.copy(Values, To.Reference.snapshot());
+    runOnSide(Side::Twin, Storage.size(), [&] {
+      if (!Reference.isSnapshotZero())
+        return Lent.copy(Values, Reference.snapshot());
+      for (Range Run : Lent)
+        fillPattern(Run.shifted(Values), 0);
+    });
   return Made;
 }
 
@@ -141,7 +96,7 @@ Range StandingLoan::elementsIn(Range Part) const {
 
 Runs StandingLoan::runsOf(const Bits &Chosen, Range Part) const {
   Runs Result;
-  Range Elements = elementsIn(Part), Words = wordsOf(Elements);
+  Range Elements = elementsIn(Part), Words = groupsOf(Elements);
   for (uint64_t Index = Words.Begin; Index < Words.End; ++Index)
     forEachRunOfBits(Chosen[Index] & maskOf(Index, Elements), [&](Range Run) {
       Result.append(Range{Run.Begin * Size, Run.End * Size}.shifted(
@@ -162,40 +117,75 @@ bool StandingLoan::isUnset(Range Part) const {
 
 Runs StandingLoan::leftUnset(Range Part) const { return runsOf(Left, Part); }
 
-bool StandingLoan::sift(Range Part, Address OnDevice) {
-  Copies Of{To.Reference.begin(), Lends ? To.Reference.snapshot() : OnDevice,
-            OnDevice, addressOf(Fills.data())};
+Sieve StandingLoan::sieve(Address OnDevice) {
+  const ReferenceCopy &Reference = To.Reference;
+  Address Lent = Reference.isSnapshotZero() ? 0 : Reference.snapshot();
+  return {Reference.begin(),
+          OnDevice,
+          Lends ? Lent : OnDevice,
+          addressOf(Fills.data()),
+          Size,
+          Unset.data(),
+          Left.data()};
+}
+
+bool StandingLoan::siftHere(Range Part, Address OnDevice) {
+  Sieve Through = sieve(OnDevice);
   Range Elements = elementsIn(Part);
   // A GPU's copy has only what was asked for.
-  Range Readable = To.Owner.Device.Hardware->isReadInPlace()
-                       ? elementsIn(To.whole())
-                       : Elements;
+  Range Readable = IsReadInPlace ? elementsIn(To.whole()) : Elements;
+  uint64_t First = (Readable.Begin + Group - 1) / Group * Group;
+  uint64_t End = std::max(First, Readable.End / Group * Group);
+  bool AreEqual = Through.siftGroups(Elements.intersect({First, End}));
+  for (Range Edge : {Range{0, First}, Range{End, UINT64_MAX}})
+    AreEqual &= Through.siftPart(Elements.intersect(Edge));
+  return AreEqual;
+}
+
+uint64_t StandingLoan::checksum(const Runs &Parts, Side Of) {
+  Sieve Through = sieve(To.Storage.begin());
+  uint64_t Sum = 0, Bytes = Group * Size;
+  Range Rest{0, To.Storage.size() / Bytes};
+  for (Range Part : Parts) {
+    Range Groups = Rest.intersect(groupsOf(elementsIn(Part)));
+    if (Groups.empty())
+      continue;
+    Rest.Begin = Groups.End;
+    Range Offsets{Groups.Begin * Bytes, Groups.End * Bytes};
+    Sum += Of == Side::Twin ? checksumOf(Through.Reference, {&Offsets, 1})
+                            : Through.expectedChecksum(Groups);
+  }
+  return Sum;
+}
+
+bool StandingLoan::siftTail(const Runs &Parts) {
+  Range Tail{To.Storage.size() / (Group * Size) * (Group * Size), UINT64_MAX};
+  bool AreEqual = true;
+  Parts.forEachWithin(Tail, [&](Range Part) {
+    AreEqual &= siftHere(Part, To.Storage.begin());
+  });
+  return AreEqual;
+}
+
+bool StandingLoan::sift(Range Part, Address OnDevice) {
+  Range Grains{Part.Begin / Grain, (Part.End + Grain - 1) / Grain};
+  Shares Cut(Grains.size(), Grain);
   std::atomic<bool> AreEqual = true;
-  shareWords(Elements, Size, [&](Range Words) {
-    uint64_t Differing = 0;
-    for (uint64_t Index = Words.Begin; Index < Words.End; ++Index) {
-      Range All{Index * Group, (Index + 1) * Group};
-      uint64_t Mask = maskOf(Index, Elements), Was = Unset[Index] & Mask;
-      Sifted Found = Readable.contains(All)
-                         ? siftGroup(Of, Index, Was, Size)
-                         : siftPart(Of, Elements.intersect(All), Was, Size);
-      Left[Index] = (Left[Index] & ~Mask) | Found.Unset;
-      Differing |= Found.Differing & Mask;
-    }
-    if (Differing)
+  Cut.forEach([&](size_t Share) {
+    Range Own = Range{Cut.begin(Share), Cut.end(Share)}.shifted(Grains.Begin);
+    if (!siftHere(Part.intersect({Own.Begin * Grain, Own.End * Grain}),
+                  OnDevice))
       AreEqual = false;
   });
   return AreEqual;
 }
 
 void StandingLoan::close(const Runs &Sifted) {
-  for (Range Run : Sifted) {
-    Range Words = wordsOf(elementsIn(Run));
-    for (uint64_t Index = Words.Begin; Index < Words.End; ++Index) {
-      Hash ^= hashOf(Index, Unset[Index]) ^ hashOf(Index, Left[Index]);
-      Unset[Index] = Left[Index];
-    }
-  }
+  for (Range Run : Sifted)
+    if (Range Words = groupsOf(elementsIn(Run));
+        !std::equal(Unset.begin() + Words.Begin, Unset.begin() + Words.End,
+                    Left.begin() + Words.Begin))
+      Hash ^= takeWords(Unset.data(), Left.data(), Words);
 }
 
 void StandingLoan::end() {

@@ -5,7 +5,8 @@
 // back the rest at each launch would cost more than the launch.
 #pragma once
 
-#include "runtime/base/Runs.h"
+#include "runtime/device/Context.h"
+#include "runtime/track/Sifting.h"
 
 #include <array>
 #include <memory>
@@ -34,6 +35,15 @@ public:
   /// Sees what a twin and its kernel have set in \p Part, which \p OnDevice
   /// shows. Returns whether the two sides are equal in the rest of it.
   bool sift(Range Part, Address OnDevice);
+  /// The same, on this thread alone. Several threads may call it at once, for
+  /// parts that have no Grain in common.
+  bool siftHere(Range Part, Address OnDevice);
+  static constexpr uint64_t Grain = 512;
+  /// The checksums that the two sides give for \p Parts are equal if sift()
+  /// would pass, on the CPU device. They may be taken at once, and do its work
+  /// for all but the block's last few elements, which are left to siftTail().
+  uint64_t checksum(const Runs &Parts, Side Of);
+  bool siftTail(const Runs &Parts);
   /// What the last sift() of \p Part left unset.
   Runs leftUnset(Range Part) const;
   /// Ends a launch, after which \p Sifted has been sifted.
@@ -49,6 +59,7 @@ private:
   using Bits = std::vector<uint64_t>;
 
   Range elementsIn(Range Part) const;
+  Sieve sieve(Address OnDevice);
   Runs runsOf(const Bits &Chosen, Range Part) const;
 
   TrackedBlock &To;
@@ -56,6 +67,7 @@ private:
   unsigned Size; ///< Of an element.
   Bits Unset;
   Bits Left; ///< As Unset, but for what has been sifted since.
+  bool IsReadInPlace;
   uint64_t Hash = 0;
   bool Lends = true;
 };

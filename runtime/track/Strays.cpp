@@ -3,7 +3,7 @@
 #include "lib/compare/EqualPrefixes.h"
 #include "lib/session/DeviceCheck.h"
 #include "runtime/base/Stopwatch.h"
-#include "runtime/track/TrackedBlock.h"
+#include "runtime/track/Sides.h"
 
 #include <fmt/core.h>
 
@@ -30,7 +30,11 @@ bool findStrays(TrackedBlock &Tracked, Range Part) {
       {Part.Begin / Size * Size, (Part.End + Size - 1) / Size * Size});
   Stopwatch Timer(Phase::Compare, Part.size());
   void *Expected = pointerTo(Tracked.Reference.begin() + Part.Begin);
-  if (Tracked.Standing && Tracked.Standing->sift(Part, Storage.read(Part)))
+  Runs Offsets(Part);
+  BothSides Sides{&Tracked, &Offsets};
+  compareApart({&Sides, 1}, Part.size());
+  if (Sides.AreEqual ||
+      (Tracked.Standing && Tracked.Standing->sift(Part, Storage.read(Part))))
     return true;
   Tracked.recall();
   void *Actual = pointerTo(Storage.read(Part) + Part.Begin);

@@ -15,8 +15,9 @@ HostCopy::HostCopy(const Mapping &Mapped)
       Search(Base, Part), Lifetime(findsCauses() ? Mapped.Host : Range(),
                                    PageWatch::For::Lifetime) {}
 
-TrackedBlock::TrackedBlock(Block &Storage, Tracker &Owner)
-    : Storage(Storage), Owner(Owner), Reference(Storage),
+TrackedBlock::TrackedBlock(Block &Storage, Tracker &Owner,
+                           std::optional<uint16_t> Fill)
+    : Storage(Storage), Owner(Owner), Reference(Storage, Fill),
       FollowedLaunches(Owner.UnseenLaunches) {}
 
 TrackedBlock::~TrackedBlock() {
@@ -25,18 +26,27 @@ TrackedBlock::~TrackedBlock() {
 
 HostCopy &TrackedBlock::addHostCopy(const Mapping &Mapped) {
   Range Part = Mapped.offsetsOf(Mapped.Host);
-  takeSnapshot(Reference.makeSnapshot(Mapped.Host.Begin) + Part.Begin,
-               Mapped.Host.Begin, Part.size());
+  HostCopy &Added = HostsByEnd.try_emplace(Part.End, Mapped).first->second;
+  if (std::optional<KeptSnapshot> Kept = takeKeptSnapshot(Mapped.Host);
+      Kept && Part == whole()) {
+    Reference.exchangeSnapshot(std::move(Kept->Memory));
+    Added.Search = std::move(Kept->Search);
+  }
+  Reference.makeSnapshot(Mapped.Host.Begin);
+  Reference.renewSnapshot(Added.Search);
   UnsentMark = UnsetMark = nullptr;
-  return HostsByEnd.try_emplace(Part.End, Mapped).first->second;
+  return Added;
 }
 
-void TrackedBlock::removeHostCopy(const HostCopy &Removed) {
+void TrackedBlock::removeHostCopy(HostCopy &Removed) {
   // Memory from acc_malloc lives on, with no peer to be behind.
   if (Storage.size() != Removed.Part.size() || Storage.Exposed) {
     Runs Unset = bytesThat(isUnset, Removed.Part);
     ledger().apply(Event::Agree, Removed.Part.shifted(Storage.begin()));
     markUnset(Unset);
+  } else if (Removed.IsWorkArray && !Removed.Ended) {
+    Standing = nullptr;
+    keepSnapshot({Reference.exchangeSnapshot({}), std::move(Removed.Search)});
   }
   HostsByEnd.erase(uint64_t(Removed.Part.End));
 }
@@ -131,7 +141,7 @@ void TrackedBlock::enterHostWrites(Range Part) {
     // A store that was reported may have been of a stale value, and keeps its
     // mark. Only this thread can survive a read of freed memory.
     for (Range Run : Host.Stores.runs(Common))
-      copyBytes(Reference.snapshot() + Run.Begin, Host.Base + Run.Begin,
+      copyBytes(Reference.changeSnapshot() + Run.Begin, Host.Base + Run.Begin,
                 Run.size());
     enterStores(Host, Common);
     Runs Changed = Host.Search.findChanges(Reference.snapshot(), Common,
@@ -139,7 +149,7 @@ void TrackedBlock::enterHostWrites(Range Part) {
     if (Changed.empty())
       return;
     recall();
-    Changed.copy(Reference.snapshot(), Host.Base);
+    Changed.copy(Reference.changeSnapshot(), Host.Base);
     if (!ledger().isClear(Common.shifted(Host.Base)))
       ledger().apply(Event::Write, Host.Base, Changed);
     markUnsent(Changed);
@@ -250,8 +260,9 @@ void TrackedBlock::noteUnseenResults(const Place &Writer) {
 }
 
 void TrackedBlock::noteMoved(HostCopy &Host, Range Part) {
-  copyInShares(pointerTo(Reference.snapshot() + Part.Begin),
+  copyInShares(pointerTo(Reference.changeSnapshot() + Part.Begin),
                pointerTo(Host.Base + Part.Begin), Part.size());
+  Host.IsWorkArray = false;
   Host.LastMove = Step::current().Where;
   Host.BehindMark = nullptr;
   Host.Stores.remove(Part == Host.Part ? Range{0, UINT64_MAX} : Part);

@@ -34,6 +34,8 @@ struct HostCopy {
   Place MappedAt;
   Place LastMove;
   Range memory() const { return Part.shifted(Base); }
+  /// It was created, and nothing has been moved since.
+  bool IsWorkArray = false;
 
   HostSearch Search;
   /// What host code has stored to, perhaps with no change of value, since the
@@ -55,13 +57,13 @@ struct HostCopy {
 /// Ranges are offsets in the block. The environment's lock guards it.
 class TrackedBlock final : public BlockNotes {
 public:
-  TrackedBlock(Block &Storage, Tracker &Owner);
+  TrackedBlock(Block &Storage, Tracker &Owner, std::optional<uint16_t> Fill);
   ~TrackedBlock() override;
   Address likelyValues() const override { return Reference.begin(); }
   Range whole() const { return {0, Storage.size()}; }
 
   HostCopy &addHostCopy(const Mapping &Mapped);
-  void removeHostCopy(const HostCopy &Removed);
+  void removeHostCopy(HostCopy &Removed);
   HostCopy &hostCopyOf(const Mapping &Mapped);
   /// The offsets that have one.
   Runs hostedBytes() const;

@@ -25,22 +25,31 @@ void Tracker::start(Environment &Device) {
   }
 }
 
-TrackedBlock &Tracker::track(Block &Storage) {
+TrackedBlock &Tracker::track(Block &Storage, std::optional<uint16_t> Fill) {
   if (Storage.Notes)
     return trackedOf(Storage);
   Stopwatch Timer(Phase::Upkeep);
-  Storage.Notes = std::make_unique<TrackedBlock>(Storage, *this);
-  TrackedBlock &Added = trackedOf(Storage);
   // A kernel may have allocated it, and written some of it, long before.
-  if (Device.Memory.findOwned(Storage.begin()))
-    Added.markUnset(findFillPattern(Storage, Runs(Added.whole())));
+  bool IsOwned = Device.Memory.findOwned(Storage.begin()) != nullptr;
+  if (Range Whole{0, Storage.size()};
+      IsOwned &&
+      holdsOnly(Whole.shifted(Storage.read(Whole)), UnwrittenPattern))
+    Fill = UnwrittenPattern;
+  Storage.Notes = std::make_unique<TrackedBlock>(Storage, *this, Fill);
+  TrackedBlock &Added = trackedOf(Storage);
+  if (Runs Whole(Added.whole()); IsOwned)
+    Added.markUnset(Fill ? Whole : findFillPattern(Storage, Whole));
   return Added;
 }
 
 void Tracker::mapped(const Mapping &Mapped, Contents Start) {
   Stopwatch Timer(Phase::Upkeep);
-  TrackedBlock &Tracked = track(*Mapped.Storage);
+  std::optional<uint16_t> Fill;
+  if (Start == Contents::Unwritten)
+    Fill = unwrittenPattern(*Mapped.Storage->Spelling.Type);
+  TrackedBlock &Tracked = track(*Mapped.Storage, Fill);
   HostCopy &Host = Tracked.addHostCopy(Mapped);
+  Host.IsWorkArray = Start == Contents::Unwritten;
   if (Start == Contents::Unwritten)
     Tracked.markUnset(Runs(Host.Part));
   if (Start == Contents::FromHost && findsCauses()) {
@@ -62,8 +71,7 @@ void Tracker::named(const Mapping &Mapped, Naming How) {
   if (!IsNewVariable || !isReadable(Mapped.Host))
     return;
   Host.Outlived = std::exchange(Host.Ended, {});
-  takeSnapshot(Tracked.Reference.snapshot() + Host.Part.Begin,
-               Mapped.Host.Begin, Mapped.Host.size());
+  Tracked.Reference.renewSnapshot(Host.Search);
   Tracked.markUnsent(Runs(Host.Part));
 }
 

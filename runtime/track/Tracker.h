@@ -35,8 +35,8 @@ public:
     return Exposures.load(std::memory_order_relaxed);
   }
 
-  /// Starts to track \p Storage, if need be.
-  TrackedBlock &track(Block &Storage);
+  /// Starts to track \p Storage, if need be. It may be known to hold \p Fill.
+  TrackedBlock &track(Block &Storage, std::optional<uint16_t> Fill = {});
 
   /// A library can write memory whose address it was given long before.
   void watchAtNextLibraryCall(Block &Storage);

@@ -94,7 +94,7 @@ void Twin::runPlain(Manner How) {
   for (size_t I = 0; I < Touched.size(); ++I)
     keepInputsOf(Loans[I], Touched[I]);
   if (How.Listens)
-    Log.emplace();
+    Log.emplace(How.MostListening);
   execute(Region.Site.Twin, How.Threads);
   if (How.Listens) {
     Stopwatch Timer(Phase::Upkeep);

@@ -23,7 +23,8 @@ public:
   /// How the plain twin runs.
   struct Manner {
     uint64_t Threads = 1;
-    bool Listens = false; ///< For where it writes.
+    bool Listens = false;                ///< For where it writes.
+    uint64_t MostListening = UINT64_MAX; ///< See WriteLog::cost().
     /// Inputs are kept only where it wrote, from the device's memory. It must
     /// listen, and finish before the kernel starts.
     bool KeepsInputsLate = false;

@@ -1,6 +1,7 @@
 // Long runs of writes are listed, and scattered ones mark cards. Addresses that
 // are far apart share a card, which can only make more seem written.
 #include "runtime/twin/WriteLog.h"
+#include "runtime/base/EqualElements.h"
 
 #include <algorithm>
 #include <array>
@@ -20,7 +21,7 @@ constexpr size_t MostListed = 4096;
 /// A sweep of more runs is taken as one. A loop that is skipped may give any.
 constexpr uint64_t MostRuns = 1 << 22;
 
-WriteLog::WriteLog() {
+WriteLog::WriteLog(uint64_t MostCost) : MostPieces(MostCost / CostOfPiece) {
   // Its pages take memory only once they are marked.
   static thread_local std::unique_ptr<void, decltype(&std::free)> Own(
       std::calloc(CardCount, 1), &std::free);
@@ -78,6 +79,8 @@ void WriteLog::addEach(Range Run, std::span<const Level> Levels, Page &To,
 }
 
 void WriteLog::add(const abi::Sweep &Writes, uint64_t LevelCount, Page &To) {
+  if (IsAnywhere.load(std::memory_order_relaxed))
+    return;
   constexpr uint64_t Largest = uint64_t(1) << 47;
   std::array<Level, abi::Sweep::MostLevels> Rising{};
   std::span Levels(Rising.data(), LevelCount);
@@ -97,7 +100,7 @@ void WriteLog::add(const abi::Sweep &Writes, uint64_t LevelCount, Page &To) {
   }
   if (IsAbsurd || First + Hull < First)
     return addAnywhere();
-  if (!Size || IsAnywhere.load(std::memory_order_relaxed))
+  if (!Size)
     return;
   // Comparing a narrow gap costs less than stepping over it.
   std::ranges::sort(Levels, {}, &Level::Stride);
@@ -110,6 +113,8 @@ void WriteLog::add(const abi::Sweep &Writes, uint64_t LevelCount, Page &To) {
     Count *= static_cast<double>(Each.Trips);
   if (Count > MostRuns)
     return addRun({First, First + Hull}, To);
+  if (static_cast<double>(To.Pieces) + Count > static_cast<double>(MostPieces))
+    return addAnywhere();
   addEach({First, First + Size}, Levels, To,
           Count > CardSize && Size < 4 * CardSize);
 }
@@ -120,15 +125,49 @@ void WriteLog::take(Page &Told) {
   Told.Listed.clear();
 }
 
+constexpr uint64_t CardsAtOnce = 4096, EdgesAtOnce = 16;
+static_assert(CardCount % CardsAtOnce == 0);
+
+/// Lists where the runs of marks among \p Groups of \p Cards begin and end, and
+/// returns how many such edges there are. It may write EdgesAtOnce more.
+[[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3",
+                     "default")]] static size_t
+findEdges(Address Cards, Range Groups, uint16_t *Edges) {
+  static constexpr std::array<uint8_t, GroupOfElements> Clear{};
+  size_t Count = 0;
+  uint64_t Last = 0;
+  for (uint64_t First = Groups.Begin; First < Groups.End;
+       First += GroupOfElements) {
+    uint64_t Marks =
+        ~findEqual<uint8_t>(Cards + First, addressOf(Clear.data()));
+    uint64_t Changes = Marks ^ (Marks << 1 | Last);
+    Last = Marks >> 63;
+    uint16_t *Next = Edges + Count;
+    Count += std::popcount(Changes);
+    // A loop that ended with the last edge would be hard to predict.
+    while (Changes)
+      for (uint64_t Each = 0; Each < EdgesAtOnce;
+           ++Each, Changes &= Changes - 1)
+        *Next++ = First + std::countr_zero(Changes);
+  }
+  Edges[Count] = Groups.End;
+  return Count + Last;
+}
+
 Runs WriteLog::readCards(Range Memory) const {
   Runs Result;
   Range Own = cardsOf(Memory);
-  for (uint64_t Eight = Own.Begin / 8 * 8; Eight < Own.End; Eight += 8)
-    for (uint64_t Marks = loadPointer(addressOf(Cards) + (Eight % CardCount));
-         Marks; Marks &= Marks - 1) {
-      Address Begin = (Eight + (std::countr_zero(Marks) / 8)) << CardShift;
-      Result.append(Memory.intersect({Begin, Begin + CardSize}));
-    }
+  std::array<uint16_t, CardsAtOnce + EdgesAtOnce> Edges;
+  for (uint64_t Base = Own.Begin & -CardsAtOnce; Base < Own.End;
+       Base += CardsAtOnce) {
+    Range Part = Own.intersect({Base, Base + CardsAtOnce}).shifted(-Base);
+    size_t Count =
+        findEdges(addressOf(Cards) + (Base % CardCount),
+                  {Part.Begin & -GroupOfElements, Part.End}, Edges.data());
+    for (size_t Index = 0; Index < Count; Index += 2)
+      Result.append(Memory.intersect({(Base + Edges[Index]) << CardShift,
+                                      (Base + Edges[Index + 1]) << CardShift}));
+  }
   return Result;
 }
 

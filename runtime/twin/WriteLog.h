@@ -12,7 +12,8 @@ namespace acctwin::runtime {
 /// Of one run of a twin. A thread that launches has only one at a time.
 class WriteLog {
 public:
-  WriteLog();
+  /// It gives up, and says that anything may be written, beyond \p MostCost.
+  explicit WriteLog(uint64_t MostCost = UINT64_MAX);
 
   /// What one of the twin's threads has told.
   struct Page {
@@ -30,7 +31,7 @@ public:
   /// Comes once the twin has ended, for each of its threads.
   void take(Page &Told);
   /// The work of listening, in bytes that could be compared in that time.
-  uint64_t cost() const { return All.Pieces * 64; }
+  uint64_t cost() const { return All.Pieces * CostOfPiece; }
   /// Comes last. For each of \p Memories, the offsets that may have been
   /// written.
   std::vector<Runs> within(std::span<const Range> Memories);
@@ -43,6 +44,8 @@ private:
   Runs readCards(Range Memory) const;
   void clearCards(Range Memory);
 
+  static constexpr uint64_t CostOfPiece = 64;
+  uint64_t MostPieces;
   unsigned char *Cards;
   std::atomic<bool> HasCards = false;
   std::atomic<bool> IsAnywhere = false;
