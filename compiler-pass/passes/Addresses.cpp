@@ -123,6 +123,13 @@ Value *recomputeAddress(Value *Address, ArrayRef<Value *> Roots,
 
 static constexpr StringLiteral OwnMetadata = "acctwin.own";
 
+Value *bytesOf(IRBuilderBase &Build, AllocaInst &Local) {
+  return Build.CreateMul(
+      Build.CreateZExt(Local.getArraySize(), Build.getInt64Ty()),
+      Build.getInt64(
+          Local.getDataLayout().getTypeAllocSize(Local.getAllocatedType())));
+}
+
 void markOwn(Instruction &Load) {
   Load.setMetadata(OwnMetadata, MDNode::get(Load.getContext(), {}));
 }

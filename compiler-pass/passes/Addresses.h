@@ -8,6 +8,8 @@ namespace acctwin::pass {
 AllocaInst *makeLocal(Function &Code, Type *Stored);
 /// The same, of \p Size bytes, aligned for any scalar or vector.
 AllocaInst *makeLocal(Function &Code, uint64_t Size);
+/// The size of \p Local, which may vary.
+Value *bytesOf(IRBuilderBase &Build, AllocaInst &Local);
 
 /// Turns constant expressions over global variables into instructions, so that
 /// each mention of a global is an operand that can be replaced.

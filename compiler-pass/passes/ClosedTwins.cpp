@@ -13,11 +13,11 @@ using namespace llvm;
 static bool isHarmless(const Function &Callee) {
   StringRef Name = Callee.getName();
   if (Name.consume_front("__acctwin_"))
-    return is_contained({"gang_index", "gang_count", "in_order", "on_host",
-                         "reduce", "lock", "unlock", "private_allocate",
-                         "private_free", "twin_trial", "twin_noise",
-                         "twin_reached", "twin_fuses", "twin_stop"},
-                        Name);
+    return is_contained(
+        {"gang_index", "gang_count", "in_order", "on_host", "reduce", "lock",
+         "unlock", "private_allocate", "private_free", "twin_trial",
+         "twin_noise", "twin_final", "twin_reached", "twin_fuses", "twin_stop"},
+        Name);
   return classify(Callee) != Known::No;
 }
 

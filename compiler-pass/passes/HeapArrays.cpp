@@ -1,5 +1,6 @@
 // Chooses between stack and heap by each array's size, as the procedure starts.
 #include "compiler-pass/passes/HeapArrays.h"
+#include "compiler-pass/passes/Addresses.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -8,7 +9,6 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace acctwin::pass {
-using namespace llvm;
 
 static constexpr uint64_t MostStackBytes = 64 << 10;
 
@@ -39,10 +39,7 @@ static void moveToHeap(AllocaInst &Local, ArrayRef<Instruction *> Returns,
   IRBuilder<> Build(&Local);
   Type *Pointer = Build.getPtrTy(), *Word = Build.getInt64Ty();
   Value *Length = Local.getArraySize(), *Null = Constant::getNullValue(Pointer);
-  Value *Bytes =
-      Build.CreateMul(Build.CreateZExt(Length, Word),
-                      Build.getInt64(Unit.getDataLayout().getTypeAllocSize(
-                          Local.getAllocatedType())));
+  Value *Bytes = bytesOf(Build, Local);
   BasicBlock *Small = Local.getParent();
   Build.SetInsertPoint(SplitBlockAndInsertIfThen(
       Build.CreateICmpUGT(Bytes, Build.getInt64(MostStackBytes)),

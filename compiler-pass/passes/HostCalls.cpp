@@ -173,7 +173,7 @@ StoreInst *receivesPartOfStruct(Argument &Passed) {
   return Local && Local->getAllocatedType()->isStructTy() ? Store : nullptr;
 }
 
-void reportPassing(HostHooks &Hooks, const Use &Argument) {
+void reportPassing(HostHooks &Hooks, Guarded Guard, const Use &Argument) {
   auto &Call = *cast<CallBase>(Argument.getUser());
   unsigned Index = Argument.getOperandNo();
   bool IsWhole = Call.isByValArgument(Index);
@@ -181,7 +181,7 @@ void reportPassing(HostHooks &Hooks, const Use &Argument) {
   Value *From = IsWhole ? Argument.get() : getLoadStorePointerOperand(Argument);
   Value *Bytes = Build.getInt64(Call.getDataLayout().getTypeAllocSize(
       IsWhole ? Call.getParamByValType(Index) : Argument->getType()));
-  Hooks.guard(Build, From, Bytes);
+  HostHooks::guard(Build, Guard, From, Bytes);
   callRuntime(Build, "host_pass", Build.getVoidTy(),
               {Hooks.place(Call, abi::Statement::Copies),
                isKnownChecked(Call) ? Constant::getNullValue(Build.getPtrTy())

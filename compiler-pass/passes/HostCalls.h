@@ -17,7 +17,7 @@ const Use *passesPartOfStruct(const Instruction &Load);
 StoreInst *receivesPartOfStruct(Argument &Passed);
 
 /// \p Argument is `byval`, or such a part.
-void reportPassing(HostHooks &Hooks, const Use &Argument);
+void reportPassing(HostHooks &Hooks, Guarded Guard, const Use &Argument);
 void reportReceiving(Argument &Passed);
 
 } // namespace acctwin::pass

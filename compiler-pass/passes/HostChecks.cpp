@@ -155,35 +155,36 @@ void HostChecks::plan(Function &Code,
       Added.Checked.emplace_back(&Each);
 }
 
-void HostChecks::check(Instruction &At) {
+void HostChecks::check(Guarded Guard, Instruction &At) {
   SmallVector<Touch, 2> Touches = touchesOf(At);
   if (auto *Call = dyn_cast<CallBase>(&At); Call && Touches.empty()) {
     for (unsigned Index = 0; Index < Call->arg_size(); ++Index)
       if (Call->isByValArgument(Index))
-        reportPassing(Hooks, Call->getArgOperandUse(Index));
+        reportPassing(Hooks, Guard, Call->getArgOperandUse(Index));
     if (allocatesOrFrees(*Call))
-      reportAllocation(Hooks, *Call);
+      reportAllocation(Hooks, Guard, *Call);
     else if (mayCallLibrary(*Call))
       reportLibraryCall(Hooks, *Call);
     return;
   }
   if (const Use *Argument = passesPartOfStruct(At))
-    return reportPassing(Hooks, *Argument);
+    return reportPassing(Hooks, Guard, *Argument);
   if (isCopy(Touches))
-    return checkCopy(At, Touches[1].Address, Touches[0]);
+    return checkCopy(Guard, At, Touches[1].Address, Touches[0]);
   for (const Touch &Each : Touches) {
     IRBuilder<> Build(&At);
     Value *Bytes = Each.bytes(Build);
-    Hooks.guard(Build, Each.Address, Bytes);
+    HostHooks::guard(Build, Guard, Each.Address, Bytes);
     HostHooks::call(Build, "host_access",
                     {Hooks.place(At, Each.Flags), Each.Address, Bytes});
   }
 }
 
-void HostChecks::checkCopy(Instruction &At, Value *To, const Touch &From) {
+void HostChecks::checkCopy(Guarded Guard, Instruction &At, Value *To,
+                           const Touch &From) {
   IRBuilder<> Build(&At);
   Value *Bytes = From.bytes(Build);
-  Hooks.guard(Build, {To, From.Address}, Bytes);
+  HostHooks::guard(Build, Guard, {To, From.Address}, Bytes);
   HostHooks::call(Build, "host_copy",
                   {Hooks.place(At, Flag::Copies), To, From.Address, Bytes,
                    HostHooks::watchedPages(Build)});
@@ -205,9 +206,9 @@ void HostChecks::insert(Frame &Each) {
 
   SmallVector<Value *> Own(Each.Locals.begin(), Each.Locals.end());
   erase(Own, nullptr);
-  Hooks.IsGuarding = Unguarded.empty();
   if (!Own.empty())
-    reportLeaving(Hooks, Code, Own);
+    reportLeaving(Hooks, Unguarded.empty() ? Guarded::Yes : Guarded::No, Code,
+                  Own);
 
   // These are found before any check has split a block.
   SmallVector<std::pair<Instruction *, StoreInst *>> Moves;
@@ -218,15 +219,15 @@ void HostChecks::insert(Frame &Each) {
         Moves.emplace_back(At, Store);
         Moved.insert({At, Store});
       }
-  for (auto [Load, Store] : Moves) {
-    Hooks.IsGuarding = !Unguarded.contains(Load);
-    checkCopy(*Store, Store->getPointerOperand(), touchesOf(*Load).front());
-  }
-  for (Instruction *At : Checked) {
-    Hooks.IsGuarding = !Unguarded.contains(At);
+  auto GuardOf = [&](const Instruction *At) {
+    return Unguarded.contains(At) ? Guarded::No : Guarded::Yes;
+  };
+  for (auto [Load, Store] : Moves)
+    checkCopy(GuardOf(Load), *Store, Store->getPointerOperand(),
+              touchesOf(*Load).front());
+  for (Instruction *At : Checked)
     if (!Moved.contains(At))
-      check(*At);
-  }
+      check(GuardOf(At), *At);
   for (Argument &Passed : Code.args())
     if (Passed.hasByValAttr() || receivesPartOfStruct(Passed))
       reportReceiving(Passed);

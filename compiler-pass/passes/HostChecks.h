@@ -26,8 +26,8 @@ private:
   };
 
   void insert(Frame &Each);
-  void check(Instruction &At);
-  void checkCopy(Instruction &At, Value *To, const Touch &From);
+  void check(Guarded Guard, Instruction &At);
+  void checkCopy(Guarded Guard, Instruction &At, Value *To, const Touch &From);
 
   HostHooks Hooks;
   std::vector<Frame> Frames;

@@ -42,10 +42,11 @@ Constant *HostHooks::watchedPages(IRBuilder<> &Build) {
       ArrayType::get(Build.getInt32Ty(), abi::WatchedPageCount));
 }
 
-void HostHooks::guard(IRBuilder<> &Build, ArrayRef<Value *> Addresses,
-                      Value *Bytes, WatchedFor What) const {
+void HostHooks::guard(IRBuilder<> &Build, Guarded Wanted,
+                      ArrayRef<Value *> Addresses, Value *Bytes,
+                      WatchedFor What) {
   auto *Fixed = dyn_cast<ConstantInt>(Bytes);
-  if (!IsGuarding || !Fixed ||
+  if (Wanted == Guarded::No || !Fixed ||
       Fixed->getZExtValue() > abi::LongestGuardedAccess)
     return;
   Type *Entry = Build.getInt32Ty();

@@ -11,14 +11,18 @@ bool isInSystemHeader(const Function &Code);
 /// Which entries of the table of watched pages count.
 enum class WatchedFor : uint8_t { Accesses, Lifetime };
 
+/// Whether a hook is called only once its page has been looked up.
+enum class Guarded : uint8_t { No, Yes };
+
 class HostHooks {
 public:
   explicit HostHooks(Statements &Places) : Places(Places) {}
 
   /// Moves \p Build to code that runs only if the \p Bytes at one of
-  /// \p Addresses may be watched. Does nothing unless IsGuarding.
-  void guard(IRBuilder<> &Build, ArrayRef<Value *> Addresses, Value *Bytes,
-             WatchedFor What = WatchedFor::Accesses) const;
+  /// \p Addresses may be watched.
+  static void guard(IRBuilder<> &Build, Guarded Wanted,
+                    ArrayRef<Value *> Addresses, Value *Bytes,
+                    WatchedFor What = WatchedFor::Accesses);
   /// Moves \p Build to code that seldom runs, if \p Condition holds.
   static void enterIf(IRBuilder<> &Build, Value *Condition);
   /// Moves \p Build to where \p Call has returned.
@@ -35,8 +39,6 @@ public:
 
   /// Lets a finding inside std::accumulate and the like name the user's line.
   void finish();
-
-  bool IsGuarding = true;
 
 private:
   Statements &Places;

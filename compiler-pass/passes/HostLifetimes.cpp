@@ -40,26 +40,26 @@ bool allocatesOrFrees(const CallBase &Call) {
   return frees(Call) || !factorsOf(Call).empty();
 }
 
-void reportAllocation(HostHooks &Hooks, CallBase &Call) {
+void reportAllocation(HostHooks &Hooks, Guarded Guard, CallBase &Call) {
   IRBuilder<> Build(&Call);
   Value *Bytes = Build.getInt64(1);
   if (frees(Call)) {
     Value *Freed = Call.getArgOperand(0);
-    Hooks.guard(Build, Freed, Bytes, WatchedFor::Lifetime);
+    HostHooks::guard(Build, Guard, Freed, Bytes, WatchedFor::Lifetime);
     return HostHooks::call(Build, "host_free", {Hooks.place(Call), Freed});
   }
   HostHooks::moveAfter(Build, Call);
   for (Value *Factor : factorsOf(Call))
     Bytes =
         Build.CreateMul(Bytes, Build.CreateZExt(Factor, Build.getInt64Ty()));
-  Hooks.guard(Build, &Call, Bytes, WatchedFor::Lifetime);
+  HostHooks::guard(Build, Guard, &Call, Bytes, WatchedFor::Lifetime);
   HostHooks::call(Build, "host_allocate", {&Call, Bytes});
 }
 
-void reportEnd(HostHooks &Hooks, Instruction &Before, Value *Address,
-               Value *Bytes) {
+void reportEnd(HostHooks &Hooks, Guarded Guard, Instruction &Before,
+               Value *Address, Value *Bytes) {
   IRBuilder<> Build(&Before);
-  Hooks.guard(Build, Address, Bytes, WatchedFor::Lifetime);
+  HostHooks::guard(Build, Guard, Address, Bytes, WatchedFor::Lifetime);
   HostHooks::call(Build, "host_leave", {Hooks.place(Before), Address, Bytes});
 }
 
@@ -74,7 +74,7 @@ static void keepOnGrownStack(AllocaInst &Local) {
 }
 
 /// Reports the variable-length arrays of \p Code wherever their stack is freed.
-static void leaveGrownStack(HostHooks &Hooks, Function &Code,
+static void leaveGrownStack(HostHooks &Hooks, Guarded Guard, Function &Code,
                             ArrayRef<Instruction *> Returns) {
   IRBuilder<> Build(&*Code.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Value *AtEntry = Build.CreateStackSave();
@@ -88,12 +88,13 @@ static void leaveGrownStack(HostHooks &Hooks, Function &Code,
   for (auto [Before, Top] : Ends) {
     Build.SetInsertPoint(Before);
     Value *Bottom = Build.CreateStackSave();
-    reportEnd(Hooks, *Before, Bottom,
+    reportEnd(Hooks, Guard, *Before, Bottom,
               Build.CreatePtrDiff(Build.getInt8Ty(), Top, Bottom));
   }
 }
 
-void reportLeaving(HostHooks &Hooks, Function &Code, ArrayRef<Value *> Locals) {
+void reportLeaving(HostHooks &Hooks, Guarded Guard, Function &Code,
+                   ArrayRef<Value *> Locals) {
   SmallVector<Instruction *> Returns;
   for (BasicBlock &Block : Code)
     if (isa<ReturnInst, ResumeInst>(Block.getTerminator()) &&
@@ -109,10 +110,10 @@ void reportLeaving(HostHooks &Hooks, Function &Code, ArrayRef<Value *> Locals) {
     else
       keepOnGrownStack(*Own);
   if (Fixed.size() < Locals.size())
-    leaveGrownStack(Hooks, Code, Returns);
+    leaveGrownStack(Hooks, Guard, Code, Returns);
   for (auto [Local, Size] : Fixed)
     for (Instruction *Return : Returns)
-      reportEnd(Hooks, *Return, Local,
+      reportEnd(Hooks, Guard, *Return, Local,
                 ConstantInt::get(Type::getInt64Ty(Code.getContext()), Size));
 }
 

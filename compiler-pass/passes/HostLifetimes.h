@@ -6,13 +6,14 @@
 namespace acctwin::pass {
 
 bool allocatesOrFrees(const CallBase &Call);
-void reportAllocation(HostHooks &Hooks, CallBase &Call);
+void reportAllocation(HostHooks &Hooks, Guarded Guard, CallBase &Call);
 
 /// \p Locals are allocas and `byval` arguments of \p Code.
-void reportLeaving(HostHooks &Hooks, Function &Code, ArrayRef<Value *> Locals);
+void reportLeaving(HostHooks &Hooks, Guarded Guard, Function &Code,
+                   ArrayRef<Value *> Locals);
 
 /// Says that a local variable ends just \p Before.
-void reportEnd(HostHooks &Hooks, Instruction &Before, Value *Address,
-               Value *Bytes);
+void reportEnd(HostHooks &Hooks, Guarded Guard, Instruction &Before,
+               Value *Address, Value *Bytes);
 
 } // namespace acctwin::pass

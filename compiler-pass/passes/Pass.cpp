@@ -215,7 +215,7 @@ void Translator::run() {
     for (Function *Code : Defined)
       moveLargeArraysToHeap(*Code, [&](Instruction &At, auto... Memory) {
         if (Chosen.findsCauses())
-          reportEnd(Checks.hooks(), At, Memory...);
+          reportEnd(Checks.hooks(), Guarded::Yes, At, Memory...);
       });
   pinVariables(Unit);
   if (Chosen.hasTwins())

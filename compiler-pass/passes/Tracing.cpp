@@ -94,13 +94,6 @@ uint64_t elementSizeOf(const AllocaInst &Local) {
   return Local.getDataLayout().getTypeAllocSize(Element);
 }
 
-Value *bytesOf(IRBuilder<> &Build, AllocaInst &Local) {
-  return Build.CreateMul(
-      Build.CreateZExt(Local.getArraySize(), Build.getInt64Ty()),
-      Build.getInt64(
-          Local.getDataLayout().getTypeAllocSize(Local.getAllocatedType())));
-}
-
 uint64_t elementSize(const Clause &Item, const Value *Start) {
   if (Item.Keys.has(key::Dimensions) && !Item.flag(key::Unsized))
     return Item.number(key::Size);

@@ -38,6 +38,15 @@ public:
     return findOverlap({Inside, Inside + 1});
   }
 
+  /// All that has no entry around \p Point; empty if it has one.
+  Range gapAround(Address Point) const {
+    auto Next = ByEnd.upper_bound(Point);
+    if (Next != ByEnd.end() && Next->second.Begin <= Point)
+      return {};
+    return {Next == ByEnd.begin() ? 0 : std::prev(Next)->first,
+            Next == ByEnd.end() ? UINT64_MAX : Next->second.Begin};
+  }
+
   /// In order of address.
   template <class Function> void forEach(Function Visit) const {
     for (const auto &[End, Item] : ByEnd)

@@ -44,10 +44,12 @@ public:
   void append(Range Added) {
     if (Added.empty())
       return;
+    // push_back() would take it through the stack, and stall on the way.
     if (Items.empty() || Items.back().End < Added.Begin)
-      Items.push_back(Added);
-    else if (Items.back().End < Added.End)
-      Items.back().End = Added.End;
+      Items.emplace_back().Begin = Added.Begin;
+    else if (Items.back().End >= Added.End)
+      return;
+    Items.back().End = Added.End;
   }
   void add(const Runs &Other);
   void remove(Range Removed);

@@ -127,7 +127,7 @@ bool Diagnosis::hasErrors() const {
 
 void Diagnosis::traceAgain(uint64_t Budget) {
   if (Budget && !hasErrors())
-    Run.inputs().replay([&] { trace(Budget, true); });
+    Run.inputs().replayTrace([&] { trace(Budget, true); });
 }
 
 /// Code that a sample comes to is common, and needs no deeper trace.

@@ -19,6 +19,10 @@ constexpr uint64_t SerialInterval = 64;
 constexpr auto CostOfFork = 3us, CostOfThreads = 10us, CostOfQueue = 50us;
 constexpr uint64_t BytesCopiedPerNanosecond = 8, BytesMovedPerNanosecond = 4;
 
+/// To keep inputs whole is worth twice the twin's time, as it lets the kernel
+/// run meanwhile and each side stay in its own cache.
+constexpr uint64_t BytesKeptPerNanosecond = 64;
+
 static std::atomic<uint64_t> UsedBytes = 0;
 
 Economy::Economy(Launch &Region, Twin &Run, bool KeepsApart)
@@ -120,7 +124,7 @@ bool Economy::runTwinAndPerhapsKernel(bool WasTraced) {
   bool KeepsLate = How.Listens && 2 * Past.AllWritten <= Past.AllWritable;
   // Beside a kernel, inputs can only be kept whole.
   bool IsCheapToKeep = !KeepsLate || !Run.keepsInputs() ||
-                       Past.WritableBytes / 2 / BytesCopiedPerNanosecond <
+                       Past.WritableBytes / BytesKeptPerNanosecond <
                            static_cast<uint64_t>(Past.SerialTime / 1ns);
   bool Overlaps = IsCheapToKeep && mayOverlap();
   How.Threads = WasTraced ? 1 : chooseThreads(Overlaps);

@@ -105,17 +105,12 @@ void Entry::log(const Request &Asked, const Mapping *Mapped) const {
     logAbsent(Action.Where, Asked);
 }
 
-bool isUnused(const Mapping &Mapped) {
-  return Mapped.Lives == Lifetime::Counted && !Mapped.StructuredCount &&
-         !Mapped.DynamicCount;
-}
-
 /// Call it once all of the directive's counts are lowered, since any of its
 /// clauses may be the last to hold the mapping.
 void copyOut(const DataAction &Action, const Request &Asked,
              const Mapping &Mapped) {
-  logExit(Action.Where, Asked, Mapped, isUnused(Mapped));
-  if (!isUnused(Mapped) && !Asked.Given.AlwaysOut)
+  logExit(Action.Where, Asked, Mapped, Mapped.isUnused());
+  if (!Mapped.isUnused() && !Asked.Given.AlwaysOut)
     return;
   Action.Device.orderUse(*Mapped.Storage, Action.On);
   if (!Action.On && Mapped.Storage->isOverrun())
@@ -126,7 +121,7 @@ void copyOut(const DataAction &Action, const Request &Asked,
 }
 
 void unmapIfUnused(const DataAction &Action, const Mapping &Mapped) {
-  if (isUnused(Mapped))
+  if (Mapped.isUnused())
     Action.Device.unmap(Mapped);
 }
 

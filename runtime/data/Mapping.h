@@ -38,6 +38,9 @@ struct Mapping {
   /// Of the host's memory; found out when data is first copied back.
   mutable std::optional<bool> IsWritable;
 
+  bool isUnused() const {
+    return Lives == Lifetime::Counted && !StructuredCount && !DynamicCount;
+  }
   /// These also shift addresses that are outside the mapping.
   Address toDevice(Address OnHost) const {
     return Device + (OnHost - Host.Begin);

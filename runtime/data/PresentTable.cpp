@@ -46,6 +46,11 @@ MappingRef PresentTable::findOverlap(Range Host) const {
   return orNull(ByHost.findOverlap(Host));
 }
 
+Range PresentTable::gapAround(Address Point) const {
+  std::shared_lock Lock(Mutex);
+  return ByHost.gapAround(Point);
+}
+
 MappingRef PresentTable::findTarget(Address Pointer) const {
   std::shared_lock Lock(Mutex);
   const MappingRef *Holding = ByHost.find(Pointer);

@@ -31,6 +31,9 @@ public:
   /// The mapping whose copy holds the device address \p Inside.
   MappingRef findByDevice(Address Inside) const;
 
+  /// All unmapped host memory around \p Point; empty if that is mapped.
+  Range gapAround(Address Point) const;
+
   /// A lookup's result stands for as long as this does.
   uint64_t version() const { return Version; }
 

@@ -124,6 +124,14 @@ void Arena::release(Range Memory) {
   }
 }
 
+std::shared_ptr<std::byte> Arena::allocateShared(uint64_t Size, Address Like) {
+  Address Begin = allocate(Size, Like);
+  if (!Begin)
+    return nullptr;
+  return {static_cast<std::byte *>(pointerTo(Begin)),
+          [this, Begin, Size](std::byte *) { release({Begin, Begin + Size}); }};
+}
+
 bool Arena::isOverrun(Range Memory) const {
   auto Changed = [&](Address Zone) {
     return !equalBytes(Zone, addressOf(Intact.data()) + Zone % 2, Redzone);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -26,6 +27,8 @@ public:
   /// Memory that is aligned as the address \p Like is, or 0 if there is none.
   Address allocate(uint64_t Size, Address Like);
   void release(Range Memory);
+  /// The same, released with its last owner. Null if there is none.
+  std::shared_ptr<std::byte> allocateShared(uint64_t Size, Address Like);
   /// Whether a redzone of the allocation \p Memory has changed.
   bool isOverrun(Range Memory) const;
 

@@ -30,8 +30,18 @@ std::atomic<bool> &wasLarge(abi::RegionFunction Kernel) {
   return Table[reinterpret_cast<Address>(Kernel) / 16 % Table.size()];
 }
 
-/// Whether the last kernel that had threads ran beside its twin.
-std::atomic<bool> WereApart = false;
+/// How much more time kernels have lately spent beside their twins than on all
+/// threads. An update that is lost does no harm.
+std::atomic<Clock::rep> TimeApart = 0;
+
+void addTimeApart(Clock::duration More) {
+  constexpr Clock::rep Most =
+      Clock::duration(std::chrono::milliseconds(2)).count();
+  TimeApart.store(
+      std::clamp(TimeApart.load(std::memory_order_relaxed) + More.count(),
+                 -Most, Most),
+      std::memory_order_relaxed);
+}
 
 /// Lives while a thread of a team does our work.
 struct TeamMember {
@@ -167,7 +177,6 @@ uint64_t Schedule::runWhileTiny() {
 
 /// Runs the first \p Remaining batches. Returns whether that was worth it.
 bool Schedule::runOnThreads(uint64_t Remaining) {
-  WereApart.store(false, std::memory_order_relaxed);
   uint64_t Middle = std::min(Batches / 2, Remaining);
   int Threads = std::min(threadCount(), static_cast<int>(Batches + 1) / 2);
   std::atomic<Clock::rep> Work = 0;
@@ -187,6 +196,7 @@ bool Schedule::runOnThreads(uint64_t Remaining) {
 #pragma omp barrier
     RunShare({0, Middle});
   }
+  addTimeApart(-Clock::duration(Work));
   return Clock::duration(Work) > TinyWork;
 }
 
@@ -257,7 +267,7 @@ int threadCount() {
 
 bool areSidesApart(uint64_t Bytes) {
   constexpr uint64_t MostCached = 32 << 20;
-  return WereApart.load(std::memory_order_relaxed) && Bytes <= MostCached;
+  return TimeApart.load(std::memory_order_relaxed) > 0 && Bytes <= MostCached;
 }
 
 void runApart(const std::function<void()> &ForTwin,
@@ -307,14 +317,18 @@ void runGangsRising(uint64_t Gangs, int Threads,
 }
 
 void runGangs(const KernelCall &Call, Side Running) {
-  if (Call.Meanwhile)
-    WereApart.store(threadCount() > 1, std::memory_order_relaxed);
-  if (Call.Gangs.size() > 1)
-    return Schedule(Call, Running).run();
-  if (Call.Meanwhile)
-    return Crew().run(Call, Running);
-  Context Thread(Call, Running);
-  Call.Kernel(Call.Arguments);
+  if (Call.Meanwhile) {
+    Clock::time_point Start = Clock::now();
+    Call.Gangs.size() > 1 ? Schedule(Call, Running).run()
+                          : Crew().run(Call, Running);
+    if (threadCount() > 1)
+      addTimeApart(Clock::now() - Start);
+  } else if (Call.Gangs.size() > 1) {
+    Schedule(Call, Running).run();
+  } else {
+    Context Thread(Call, Running);
+    Call.Kernel(Call.Arguments);
+  }
 }
 
 } // namespace acctwin::runtime

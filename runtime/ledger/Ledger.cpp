@@ -76,14 +76,19 @@ keepValues(std::span<const Record> Moved, const Passage &Way) {
   Range Hull{Moved.front().Bytes.Begin, Moved.back().Bytes.End};
   Range Memory = Hull.shifted(Way.Shift);
   Range Object{Way.Buffer.value_or(Memory.Begin), Memory.End};
-  auto Kept = std::make_shared<MarkedValues>(
-      Memory, std::make_unique_for_overwrite<std::byte[]>(Hull.size()),
-      PageWatch(Memory), Object, PageWatch(Object, PageWatch::For::Lifetime),
-      Way.Only ? std::move(*Way.Only) : Runs());
-  for (const Record &Each : Moved)
-    copyBytes(addressOf(Kept->Values.get()) + (Each.Bytes.Begin - Hull.Begin),
-              Each.Bytes.Begin + *Way.ValuesShift, Each.Bytes.size());
-  return Kept;
+  std::shared_ptr<const std::byte> Values(
+      Way.Keeper,
+      static_cast<const std::byte *>(pointerTo(Hull.Begin + *Way.ValuesShift)));
+  if (!Way.Keeper) {
+    auto Copy = std::make_shared_for_overwrite<std::byte[]>(Hull.size());
+    for (const Record &Each : Moved)
+      copyBytes(addressOf(Copy.get()) + (Each.Bytes.Begin - Hull.Begin),
+                Each.Bytes.Begin + *Way.ValuesShift, Each.Bytes.size());
+    Values = {Copy, Copy.get()};
+  }
+  return std::make_shared<MarkedValues>(
+      Memory, std::move(Values), PageWatch(Memory), Object,
+      PageWatch(Object, PageWatch::For::Lifetime), Way.Only);
 }
 
 static Mark markOfCopy(const Record &Source, const Passage &Way) {
@@ -131,14 +136,14 @@ void Ledger::sharpen(Range Within) {
       continue;
     const MarkedValues &Held = *Found.Why->Held;
     std::scoped_lock Lock(Held.Mutex);
-    if (Held.Only.empty())
+    if (!Held.Only)
       continue;
     Runs Gaps;
     forEach(Held.Memory, [&](Range Bytes, State, const MarkRef &Why) {
       if (Why == Found.Why)
         Gaps.append(Bytes);
     });
-    Gaps.remove(std::exchange(Held.Only, {}));
+    Gaps.remove(std::exchange(Held.Only, {})->find());
     apply(Event::Write, 0, Gaps);
   }
 }

@@ -39,18 +39,39 @@ enum class Fate : uint8_t {
   Overwritten, ///< A transfer put the older value in its place.
 };
 
+/// The addresses for which a mapping ended with newer values than the host's.
+/// Work arrays end often and are seldom read, so most are found only if asked.
+struct DroppedResults {
+  Runs find() const {
+    Runs All =
+        Type ? findDifferences(addressOf(Newer.get()), addressOf(Older.get()),
+                               Runs({0, Memory.size()}), *Type)
+             : Runs();
+    All.shift(Memory.Begin);
+    All.add(Known);
+    return All;
+  }
+
+  Runs Known;
+  /// If Type is set, also those of Memory at which these two differ.
+  const ElementType *Type = nullptr;
+  Range Memory;
+  std::shared_ptr<const std::byte> Newer, Older;
+  uint64_t HashOfUnset = 0; ///< Of what the device never wrote.
+};
+
 /// The values of host memory when it was marked. Not every write is seen, so a
 /// mark also ends where the memory is found to have changed.
 struct MarkedValues {
   Range Memory;
-  std::unique_ptr<std::byte[]> Values;
+  std::shared_ptr<const std::byte> Values;
   PageWatch Watch;
   /// The variable or buffer that they lie in, up to their end.
   Range Object;
   PageWatch Lifetime;
-  /// Unless it is empty, the mark holds only for these addresses, whatever its
+  /// If it is set, the mark holds only for these addresses, whatever its
   /// records cover. See Ledger::sharpen().
-  mutable Runs Only;
+  mutable std::shared_ptr<const DroppedResults> Only;
   mutable std::mutex Mutex; ///< Guards that.
 };
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <set>
 #include <utility>
 
 namespace acctwin::runtime {
@@ -25,13 +26,36 @@ public:
     count(1);
   }
   PageWatch(PageWatch &&Other) noexcept
-      : Host(std::exchange(Other.Host, {})), What(Other.What) {}
+      : Host(std::exchange(Other.Host, {})), What(Other.What),
+        Relaxed(std::move(Other.Relaxed)) {}
   PageWatch &operator=(PageWatch Other) noexcept {
     std::swap(Host, Other.Host);
     std::swap(What, Other.What);
+    std::swap(Relaxed, Other.Relaxed);
     return *this;
   }
-  ~PageWatch() { count(-1); }
+  ~PageWatch() {
+    tighten();
+    count(-1);
+  }
+
+  /// The bytes that accesses which begin in the page of \p At may touch.
+  static Range reachOf(Address At) {
+    Address Page = At >> abi::PageShift << abi::PageShift;
+    return {Page, Page + (1U << abi::PageShift) + abi::LongestGuardedAccess};
+  }
+  /// Stops watching that page, which must be one of its own, until tighten().
+  /// The caller guards these two.
+  void relax(Address At) {
+    if (Host.size() < abi::WatchedPageCount / 2 << abi::PageShift &&
+        Relaxed.insert(At >> abi::PageShift).second)
+      add({At, At + 1}, -1);
+  }
+  void tighten() {
+    for (uint64_t Page : Relaxed)
+      add({Page << abi::PageShift, (Page << abi::PageShift) + 1}, 1);
+    Relaxed.clear();
+  }
 
   explicit operator bool() const { return !Host.empty(); }
 
@@ -66,17 +90,21 @@ private:
     if (What == For::Accesses)
       AccessWatches.fetch_add(Change, std::memory_order_relaxed);
     // An access may begin in the page before.
-    forEachEntry({Host.Begin - std::min(Host.Begin, abi::LongestGuardedAccess),
-                  Host.End},
-                 [&](std::atomic_ref<uint32_t> Entry) {
-                   Entry.fetch_add(Change * static_cast<uint32_t>(What),
-                                   std::memory_order_relaxed);
-                 });
+    add({Host.Begin - std::min(Host.Begin, abi::LongestGuardedAccess),
+         Host.End},
+        Change);
+  }
+  void add(Range Pages, int Change) const {
+    forEachEntry(Pages, [&](std::atomic_ref<uint32_t> Entry) {
+      Entry.fetch_add(Change * static_cast<uint32_t>(What),
+                      std::memory_order_relaxed);
+    });
   }
 
   static inline std::atomic<int64_t> AccessWatches = 0;
   Range Host;
   For What = For::Accesses;
+  std::set<uint64_t> Relaxed;
 };
 
 } // namespace acctwin::runtime

@@ -15,7 +15,7 @@ struct Recent {
   TrackedBlock *Tracked;
   HostCopy *Copy;
 };
-thread_local std::array<Recent, 8> ByPage;
+thread_local std::array<Recent, 64> ByPage;
 
 /// Owns the lock, or else says whether the caller does.
 bool lock(std::unique_lock<std::mutex> &Lock, Tracker &On,
@@ -33,21 +33,15 @@ void forEachMappingOn(Tracker &On, Range Memory, const Tracker *Locked,
                       auto Visit) {
   const PresentTable &Table = On.Device.Table;
   uint64_t Version = Table.version(), Page = Memory.Begin >> abi::PageShift;
-  Recent &Last = ByPage[Page % ByPage.size()];
+  Recent &Last = ByPage[Page * 0x9E3779B97F4A7C15 >> 58];
   bool IsKnown =
       Last.On == &On && Last.Version == Version && Last.Host.contains(Memory);
   if (IsKnown && !Last.Tracked)
     return;
-  if (Range Whole{Page << abi::PageShift, (Page + 1) << abi::PageShift};
-      !IsKnown) {
-    if (Whole.contains(Memory) && !Table.findOverlap(Whole)) {
-      Last = {&On, Version, Whole};
-      return;
-    }
-    if (!Table.findOverlap(Memory)) {
-      Last = {&On, Version, Memory};
-      return;
-    }
+  if (Range Gap = IsKnown ? Range() : Table.gapAround(Memory.Begin);
+      Gap.contains(Memory) && !Gap.empty()) {
+    Last = {&On, Version, Gap};
+    return;
   }
   std::unique_lock<std::mutex> Lock;
   if (!lock(Lock, On, Locked))
@@ -169,7 +163,7 @@ void noteHostStore(Range Memory, const Tracker *Locked) {
                    if (Tracked.HadUnseenResults &&
                        Tracked.Owner.Device.Hardware->isReadInPlace())
                      Tracked.follow(Part);
-                   Host.Stores.add(Part);
+                   Host.noteStore(Part);
                  });
   if (!ledger().isClear(Memory))
     ledger().apply(Event::Write, Memory);

@@ -96,21 +96,19 @@ Runs HostSearch::findChanges(Address Snapshot, Range Within,
 }
 
 // On this thread, where a section that is longer than its memory is a finding.
-bool HostSearch::renew(Address Snapshot) {
-  bool HasChanged = false;
+Runs HostSearch::findChangedStretches(Address Snapshot) {
   constexpr uint64_t Step = 64 << 10;
   int Errno = errno;
   if (Log)
     Log->forgetScan();
+  Runs Changed;
   for (Range Run : Log ? suspectsIn(Part) : Runs(Part))
     for (uint64_t At = Run.Begin; At < Run.End; At += Step)
-      if (uint64_t Taken = std::min(Step, Run.End - At);
-          !equalBytes(Snapshot + At, Host + At, Taken)) {
-        copyBytes(Snapshot + At, Host + At, Taken);
-        HasChanged = true;
-      }
+      if (Range Own = Run.intersect({At, At + Step});
+          !equalBytes(Snapshot + At, Host + At, Own.size()))
+        Changed.append(Own);
   errno = Errno;
-  return HasChanged;
+  return Changed;
 }
 
 } // namespace acctwin::runtime

@@ -14,10 +14,10 @@ public:
   /// As findDifferences(), for the offsets \p Within. The caller must copy them
   /// to the snapshot. Faults on this thread if the host has freed its memory.
   Runs findChanges(Address Snapshot, Range Within, const ElementType &Type);
-  /// Makes all of the snapshot equal to the host's. Pages that already are stay
-  /// untouched, so memory that the host never used takes none. Returns whether
-  /// any changed.
-  bool renew(Address Snapshot);
+  /// The same for all of it, roughly, when a mapping begins. Pages that are
+  /// left out need not be written, so memory that the host never used takes
+  /// none.
+  Runs findChangedStretches(Address Snapshot);
   /// Whether a search of overlapping memory could keep a log too.
   bool mayOverlap() const { return !Log || Log->isOnStack(); }
   /// False once it is known that every search must read everything.

@@ -1,6 +1,7 @@
 // Lends values to a reference copy, and sees which of them a region overwrites.
 #include "runtime/track/Loan.h"
 #include "runtime/base/Stopwatch.h"
+#include "runtime/device/Arena.h"
 #include "runtime/track/FillPattern.h"
 
 namespace acctwin::runtime {
@@ -59,6 +60,40 @@ const Runs &Loan::unset() const {
   if (Standing && Unset.empty())
     Unset = Standing->unset();
   return Unset;
+}
+
+Runs Loan::blankWithin(const Runs &Parts) const {
+  constexpr uint64_t Long = 4096;
+  Runs Blank, Result;
+  if (Standing) {
+    for (Range Part : Parts)
+      if (Part.size() >= Long)
+        Standing->addUnsetGroups(Part, Blank);
+  } else {
+    Blank = Lent;
+    Blank.keep(Unset);
+    Blank.keep(Parts);
+  }
+  for (Range Run : Blank)
+    if (Run.size() >= Long)
+      Result.append(Run);
+  return Result;
+}
+
+void Loan::clear(const Runs &Blank) const {
+  if (!Standing || Standing->lends())
+    return Blank.copy(To.Reference.begin(), To.Reference.snapshot());
+  for (Range Run : Blank)
+    fillPattern(Run.shifted(To.Reference.begin()), Standing->fill());
+}
+
+bool Loan::isClear(const Runs &Blank) const {
+  if (!Standing || Standing->lends())
+    return To.differences(To.Reference.begin(), To.Reference.snapshot(), Blank)
+        .empty();
+  return std::ranges::all_of(Blank, [&](Range Run) {
+    return holdsOnly(Run.shifted(To.Reference.begin()), Standing->fill());
+  });
 }
 
 uint64_t Loan::hashOfUnset() const {

@@ -39,6 +39,12 @@ public:
   bool isUnset(Range Part) const {
     return Standing ? Standing->isUnset(Part) : Unset.contains(Part);
   }
+  /// Long stretches of \p Parts that are all unset, and that clear() can
+  /// restore. Ask before takeBack(), or of a standing loan.
+  Runs blankWithin(const Runs &Parts) const;
+  /// Gives the reference's \p Blank what it had when the twin began.
+  void clear(const Runs &Blank) const;
+  bool isClear(const Runs &Blank) const;
   /// Tells one such set from another, and is 0 for the empty one.
   uint64_t hashOfUnset() const;
 

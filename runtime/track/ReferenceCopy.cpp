@@ -55,8 +55,9 @@ void startKeepingReferences() {
 }
 
 ReferenceCopy::ReferenceCopy(Block &Of, std::optional<uint16_t> Fill)
-    : Storage(Of), Values(references().Memory.allocate(Of.size(), Of.begin())),
-      Blank(Fill) {
+    : Storage(Of),
+      Memory(references().Memory.allocateShared(Of.size(), Of.begin())),
+      Values(addressOf(Memory.get())), Blank(Fill) {
   if (!Values)
     failForMemory(Of);
   if (!Blank)
@@ -69,7 +70,6 @@ ReferenceCopy::ReferenceCopy(Block &Of, std::optional<uint16_t> Fill)
 ReferenceCopy::~ReferenceCopy() {
   std::scoped_lock Lock(references().Mutex);
   references().Shifts.erase(Values);
-  references().Memory.release({Values, Values + Storage.size()});
 }
 
 void ReferenceCopy::fill() const {
@@ -96,15 +96,27 @@ bool ReferenceCopy::isOverrun() const {
 
 void ReferenceCopy::makeSnapshot(Address Host) {
   if (!snapshot())
-    Snapshot = SnapshotMemory(Storage.size(), Host);
+    Snapshot = SnapshotMemory::allocate(Storage.size(), Host);
   if (!snapshot())
     failForMemory(Storage);
 }
 
+Address ReferenceCopy::changeSnapshot() {
+  Snapshot.IsZero = false;
+  if (Snapshot.Values.use_count() > 1) {
+    SnapshotMemory Shared = exchangeSnapshot({});
+    makeSnapshot(Shared.begin());
+    copyLarge(snapshot(), Shared.begin(), Storage.size());
+  }
+  return snapshot();
+}
+
 void ReferenceCopy::renewSnapshot(HostSearch &Search) {
-  if (Search.renew(snapshot()))
-    Snapshot.IsZero = false;
-  else if (!Snapshot.IsZero && Blank && Search.Part == whole())
+  Runs Changed = Search.findChangedStretches(snapshot());
+  for (Range Run : Changed)
+    copyBytes(changeSnapshot() + Run.Begin, Search.Host + Run.Begin,
+              Run.size());
+  if (!Snapshot.IsZero && Changed.empty() && Blank && Search.Part == whole())
     Snapshot.IsZero = holdsOnly(whole().shifted(snapshot()), 0);
 }
 

@@ -5,6 +5,8 @@
 #include "runtime/data/Block.h"
 #include "runtime/track/Snapshots.h"
 
+#include <utility>
+
 namespace acctwin::runtime {
 
 /// Whether the process keeps reference copies: one of its units was built to
@@ -47,10 +49,7 @@ public:
   void makeSnapshot(Address Host);
   /// Each gives its address, the second for a caller that changes it.
   Address snapshot() const { return Snapshot.begin(); }
-  Address changeSnapshot() {
-    Snapshot.IsZero = false;
-    return snapshot();
-  }
+  Address changeSnapshot();
   /// Has \p Search bring its part of the snapshot up to date.
   void renewSnapshot(HostSearch &Search);
   /// Most work arrays are zero on the host, and then it need not be read.
@@ -58,6 +57,15 @@ public:
   /// Has the room \p Other, of its own size, and gives back what it had.
   SnapshotMemory exchangeSnapshot(SnapshotMemory Other) {
     return std::exchange(Snapshot, std::move(Other));
+  }
+
+  /// For a block whose life is ending. Each keeps its values as they are.
+  std::shared_ptr<const std::byte> shareValues() const {
+    begin();
+    return Memory;
+  }
+  std::shared_ptr<const std::byte> shareSnapshot() const {
+    return Snapshot.Values;
   }
 
   /// Takes what was written on the device with no twin, and says what that is.
@@ -79,6 +87,7 @@ private:
   void fill() const;
 
   Block &Storage;
+  std::shared_ptr<std::byte> Memory;
   Address Values;
   mutable std::optional<uint16_t> Blank;
   SnapshotMemory Snapshot;

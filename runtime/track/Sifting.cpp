@@ -42,13 +42,18 @@ template <class Number>
                       : siftAs<uint32_t>(Of, Elements);
 }
 
-/// Adds up checksumTerm() for the words of a line at once.
+/// Adds up terms as checksumTerm() gives them, for the words of a line at once.
 struct Checksum {
-  [[gnu::always_inline]] void add(const void *Line, uint64_t Offset) {
+  /// Says at what offset the next line lies.
+  [[gnu::always_inline]] void seek(uint64_t Offset) {
+    Places = (Words{8, 16, 24, 32, 40, 48, 56, 64} * ChecksumStep) +
+             (Offset * ChecksumStep);
+  }
+  [[gnu::always_inline]] void add(const void *Line) {
     Words Terms;
     std::memcpy(&Terms, Line, sizeof Terms);
-    Terms +=
-        Words{1, 2, 3, 4, 5, 6, 7, 8} * ChecksumStep + Offset * ChecksumStep;
+    Terms += Places;
+    Places += LineSize * ChecksumStep;
     mixBits(Terms);
     Sums += Terms;
   }
@@ -57,34 +62,44 @@ struct Checksum {
   }
 
   using Words [[gnu::vector_size(LineSize)]] = uint64_t;
-  Words Sums;
+  Words Sums, Places;
 };
 
 template <class Number>
 [[gnu::always_inline]] inline uint64_t expectAs(Sieve Of, Range Groups) {
-  constexpr uint64_t Count = LineSize / sizeof(Number);
+  constexpr uint64_t Count = LineSize / sizeof(Number), Lines = Group / Count;
   using Numbers [[clang::ext_vector_type(Count)]] = Number;
   using Flags [[clang::ext_vector_type(Count)]] = bool;
   using Bits = std::conditional_t<Count == 8, uint8_t, uint16_t>;
+  Numbers Fills, Own, Lent;
+  std::memcpy(&Fills, pointerTo(Of.Fills), LineSize);
   Checksum Sum{};
+  Sum.seek(Groups.Begin * Lines * LineSize);
   for (uint64_t Index = Groups.Begin; Index < Groups.End; ++Index) {
-    uint64_t Begin = Index * Group * sizeof(Number), Unset = Of.Unset[Index];
-    if (Unset)
-      Unset &= findEqual<Number>(Of.Device + Begin, Of.Fills);
-    Address Lent = Unset ? lentAt(Of, Begin) : addressOf(Zeros.data());
+    uint64_t Begin = Index * Lines * LineSize, Still = 0;
+    bool HasUnset = Of.Unset[Index];
 #pragma unroll
-    for (uint64_t Line = 0; Line < Group / Count; ++Line) {
-      uint64_t Offset = Begin + (Line * LineSize);
-      __builtin_prefetch(pointerTo(Of.Device + Offset + Ahead));
-      Numbers Own, Other;
-      std::memcpy(&Own, pointerTo(Of.Device + Offset), LineSize);
-      std::memcpy(&Other, pointerTo(Lent + (Line * LineSize)), LineSize);
-      Own = std::bit_cast<Flags>(Bits(Unset >> (Line * Count))) ? Other : Own;
-      Sum.add(&Own, Offset);
+    for (uint64_t Line = 0; Line < Lines; ++Line) {
+      Address At = Of.Device + Begin + (Line * LineSize);
+      __builtin_prefetch(pointerTo(At + Ahead));
+      std::memcpy(&Own, pointerTo(At), LineSize);
+      if (HasUnset) {
+        Flags Unset;
+        std::memcpy(
+            &Unset,
+            pointerTo(addressOf(Of.Unset + Index) + (Line * sizeof(Bits))),
+            sizeof(Bits));
+        Unset &= __builtin_convertvector(Own == Fills, Flags);
+        std::memcpy(&Lent, pointerTo(lentAt(Of, Begin) + (Line * LineSize)),
+                    LineSize);
+        Own = Unset ? Lent : Own;
+        Still |= uint64_t(std::bit_cast<Bits>(Unset)) << (Line * Count);
+      }
+      Sum.add(&Own);
     }
     // A store would take the word from the cache of the twin's thread.
-    if (Of.Left[Index] != Unset)
-      Of.Left[Index] = Unset;
+    if (Of.Left[Index] != Still)
+      Of.Left[Index] = Still;
   }
   return Sum.total();
 }
@@ -100,18 +115,20 @@ addUp(Address Values, const Range *Offsets, size_t Count) {
   Checksum Sum{};
   for (size_t Index = 0; Index < Count; ++Index) {
     Range Rest = Offsets[Index];
+    Sum.seek(Rest.Begin);
     if (Rest.size() < LineSize) {
       std::array<std::byte, LineSize> Padded{};
       copyBytes(addressOf(Padded.data()), Values + Rest.Begin, Rest.size());
-      Sum.add(Padded.data(), Rest.Begin);
+      Sum.add(Padded.data());
       continue;
     }
-    for (; Rest.size() > LineSize; Rest.Begin += LineSize) {
-      if (Rest.size() > Ahead)
-        __builtin_prefetch(pointerTo(Values + Rest.Begin + Ahead));
-      Sum.add(pointerTo(Values + Rest.Begin), Rest.Begin);
+    for (; Rest.size() > Ahead; Rest.Begin += LineSize) {
+      __builtin_prefetch(pointerTo(Values + Rest.Begin + Ahead));
+      Sum.add(pointerTo(Values + Rest.Begin));
     }
-    Sum.add(pointerTo(Values + Rest.End - LineSize), Rest.End - LineSize);
+    for (; Rest.size() > LineSize; Rest.Begin += LineSize)
+      Sum.add(pointerTo(Values + Rest.Begin));
+    Sum.add(pointerTo(Values + Rest.End - LineSize));
   }
   return Sum.total();
 }

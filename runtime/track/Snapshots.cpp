@@ -28,14 +28,8 @@ Range hostOf(const KeptSnapshot &Kept) {
 
 } // namespace
 
-SnapshotMemory::SnapshotMemory(uint64_t Size, Address Like) {
-  if (Address Begin = snapshots().Memory.allocate(Size, Like))
-    Own = {Begin, Begin + Size};
-}
-
-SnapshotMemory::~SnapshotMemory() {
-  if (Own.Begin)
-    snapshots().Memory.release(Own);
+SnapshotMemory SnapshotMemory::allocate(uint64_t Size, Address Like) {
+  return {snapshots().Memory.allocateShared(Size, Like)};
 }
 
 void keepSnapshot(KeptSnapshot Ended) {

@@ -3,30 +3,16 @@
 
 #include "runtime/track/HostSearch.h"
 
-#include <utility>
-
 namespace acctwin::runtime {
 
-class SnapshotMemory {
-public:
-  SnapshotMemory() = default;
-  /// Aligned as the address \p Like is. Its begin() is 0 if there is no room.
-  SnapshotMemory(uint64_t Size, Address Like);
-  SnapshotMemory(SnapshotMemory &&Other) noexcept
-      : IsZero(Other.IsZero), Own(std::exchange(Other.Own, {})) {}
-  SnapshotMemory &operator=(SnapshotMemory Other) noexcept {
-    IsZero = Other.IsZero;
-    std::swap(Own, Other.Own);
-    return *this;
-  }
-  ~SnapshotMemory();
+struct SnapshotMemory {
+  /// Aligned as the address \p Like is. Has no Values if there is no room.
+  static SnapshotMemory allocate(uint64_t Size, Address Like);
+  Address begin() const { return addressOf(Values.get()); }
 
-  Address begin() const { return Own.Begin; }
-
+  /// They must not change while they have another owner.
+  std::shared_ptr<std::byte> Values;
   bool IsZero = false; ///< Known to be, in full.
-
-private:
-  Range Own;
 };
 
 /// Of a whole block. While it is kept, its search goes on hearing of writes, so

@@ -115,6 +115,15 @@ bool StandingLoan::isUnset(Range Part) const {
   return true;
 }
 
+void StandingLoan::addUnsetGroups(Range Part, Runs &Out) const {
+  uint64_t Bytes = Group * Size;
+  for (uint64_t Index = (Part.Begin + Bytes - 1) / Bytes,
+                End = Part.End / Bytes;
+       Index < End; ++Index)
+    if (Unset[Index] == ~0ULL)
+      Out.append({Index * Bytes, (Index + 1) * Bytes});
+}
+
 Runs StandingLoan::leftUnset(Range Part) const { return runsOf(Left, Part); }
 
 Sieve StandingLoan::sieve(Address OnDevice) {

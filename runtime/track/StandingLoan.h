@@ -29,6 +29,10 @@ public:
   Runs unset() const;
   /// Whether that holds all of \p Part.
   bool isUnset(Range Part) const;
+  /// Appends to \p Out the groups of elements in \p Part that it holds whole.
+  void addUnsetGroups(Range Part, Runs &Out) const;
+  /// The pattern that the device has there.
+  uint16_t fill() const { return Fills[0]; }
   /// Tells one such set from another, and is 0 for the empty one.
   uint64_t hash() const { return Hash; }
 

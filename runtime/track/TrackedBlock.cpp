@@ -15,6 +15,26 @@ HostCopy::HostCopy(const Mapping &Mapped)
       Search(Base, Part), Lifetime(findsCauses() ? Mapped.Host : Range(),
                                    PageWatch::For::Lifetime) {}
 
+// Once the host has stored to all of a page, none of it is behind, and another
+// store tells nothing new.
+void HostCopy::noteStore(Range Offsets) {
+  constexpr uint64_t PageSize = 1U << abi::PageShift, Interval = PageSize / 4;
+  Stores.add(Offsets);
+  Address At = Base + Offsets.Begin;
+  if (!MayBeBehind || At % Interval >= Offsets.size())
+    return;
+  // Loops go both ways.
+  for (Address Near : {At - PageSize, At + PageSize})
+    if (Range Reach = PageWatch::reachOf(Near);
+        memory().contains(Reach) && Stores.hasAll(Reach.shifted(-Base)))
+      MayBeBehind.relax(Near);
+}
+
+void HostCopy::forgetStores(Range Offsets) {
+  MayBeBehind.tighten();
+  Stores.remove(Offsets == Part ? Range{0, UINT64_MAX} : Offsets);
+}
+
 TrackedBlock::TrackedBlock(Block &Storage, Tracker &Owner,
                            std::optional<uint16_t> Fill)
     : Storage(Storage), Owner(Owner), Reference(Storage, Fill),
@@ -129,12 +149,12 @@ void TrackedBlock::enterStores(HostCopy &Host, Range Part) {
   if (Host.Stores.empty())
     return;
   markUnsent(Host.Stores.runs(Part));
-  Host.Stores.remove(Part == Host.Part ? Range{0, UINT64_MAX} : Part);
+  Host.forgetStores(Part);
 }
 
 void TrackedBlock::enterHostWrites(Range Part) {
   forEachHostCopy(Part, [&](HostCopy &Host, Range Common) {
-    if (Host.Ended)
+    if (Host.Ended || Host.IsHome)
       return;
     if (!Host.Stores.empty())
       recall();
@@ -189,11 +209,15 @@ void TrackedBlock::catchUp() {
   WasGivenToLibrary = false;
 }
 
-Runs TrackedBlock::findResults(HostCopy &Host, Range Part) {
+void TrackedBlock::forgetResults(const HostCopy &Host, Range Part) {
   // The records that say Behind are only kept from an earlier search, perhaps
   // of another device.
   if (!ledger().isClear(Part.shifted(Host.Base)))
     ledger().apply(Event::Agree, Part.shifted(Host.Base));
+}
+
+Runs TrackedBlock::findResults(HostCopy &Host, Range Part) {
+  forgetResults(Host, Part);
   if (!Host.MayBeBehind)
     return {};
   Runs Candidates(Part);
@@ -247,6 +271,7 @@ void TrackedBlock::noteResults(const Place &Writer) {
   for (auto &[End, Host] : HostsByEnd) {
     Host.BehindMark = nullptr;
     Host.IsSettled = false;
+    Host.MayBeBehind.tighten();
     if (Reference.hasDiverged() || Host.Ended)
       Host.MayBeBehind = {};
     else if (!Host.MayBeBehind)
@@ -260,12 +285,13 @@ void TrackedBlock::noteUnseenResults(const Place &Writer) {
 }
 
 void TrackedBlock::noteMoved(HostCopy &Host, Range Part) {
-  copyInShares(pointerTo(Reference.changeSnapshot() + Part.Begin),
-               pointerTo(Host.Base + Part.Begin), Part.size());
+  if (!Host.IsHome)
+    copyInShares(pointerTo(Reference.changeSnapshot() + Part.Begin),
+                 pointerTo(Host.Base + Part.Begin), Part.size());
   Host.IsWorkArray = false;
   Host.LastMove = Step::current().Where;
   Host.BehindMark = nullptr;
-  Host.Stores.remove(Part == Host.Part ? Range{0, UINT64_MAX} : Part);
+  Host.forgetStores(Part);
   if (Part != Host.Part)
     return;
   Host.MayBeBehind = {};

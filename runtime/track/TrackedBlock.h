@@ -34,6 +34,10 @@ struct HostCopy {
   Place MappedAt;
   Place LastMove;
   Range memory() const { return Part.shifted(Base); }
+  void noteStore(Range Offsets);
+  /// Takes \p Offsets out of Stores.
+  void forgetStores(Range Offsets);
+
   /// It was created, and nothing has been moved since.
   bool IsWorkArray = false;
 
@@ -47,6 +51,9 @@ struct HostCopy {
   /// Whether the ledger has all that the device wrote, so that a search of the
   /// whole need not be repeated.
   bool IsSettled = false;
+
+  /// It has all been copied back for the last time, and needs no snapshot.
+  bool IsHome = false;
 
   PageWatch Lifetime;
   std::optional<HostEnd> Ended;
@@ -87,8 +94,10 @@ public:
   /// Enters all that either side has written, as a launch needs.
   void catchUp();
   /// What the device has written and \p Host lacks, by the values that are
-  /// known of each. Ends the records of what an earlier search found.
+  /// known of each. It calls forgetResults() first.
   Runs findResults(HostCopy &Host, Range Part);
+  /// Ends the records of what an earlier such search found.
+  static void forgetResults(const HostCopy &Host, Range Part);
   const MarkRef &behindMark(HostCopy &Host);
   /// Enters that.
   void enterResults(HostCopy &Host, Range Part);

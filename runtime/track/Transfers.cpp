@@ -126,6 +126,9 @@ void Tracker::fetched(const Mapping &Mapped, Range Part) {
   HostCopy &Host = Tracked.hostCopyOf(Mapped);
   Range Offsets = Mapped.offsetsOf(Part),
         OnDevice = Part.shifted(Mapped.toDevice(0));
+  // The copy that a launch makes of a global is in no table.
+  Host.IsHome |= Part == Mapped.Host && Mapped.isUnused() &&
+                 Device.Table.find(Part.Begin).get() == &Mapped;
   if (!findsCauses()) {
     ledger().apply(Event::Write, OnDevice);
     return Tracked.noteMoved(Host, Offsets);

@@ -6,6 +6,7 @@
 #include "runtime/device/Arena.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace acctwin::runtime {
 namespace {
@@ -29,14 +30,43 @@ private:
 };
 
 void copyLarge(Address To, Address From, uint64_t Size) {
-  copyInShares(pointerTo(To), pointerTo(From), Size);
+  if (Size < 2 * Shares::LeastBytes)
+    copyBytes(To, From, Size);
+  else
+    copyInShares(pointerTo(To), pointerTo(From), Size);
+}
+
+void swapLarge(Address One, Address Other, uint64_t Size) {
+  Shares Cut(Size, 1);
+  Cut.forEach([&](size_t Share) {
+    auto *First = static_cast<unsigned char *>(pointerTo(One));
+    std::swap_ranges(First + Cut.begin(Share), First + Cut.end(Share),
+                     static_cast<unsigned char *>(pointerTo(Other)) +
+                         Cut.begin(Share));
+  });
+}
+
+/// Calls \p Work, and then gives \p Memories the values that they have now.
+void preserving(std::span<const Range> Memories, Buffer &Room,
+                const std::function<void()> &Work) {
+  uint64_t Size = 0;
+  for (Range Memory : Memories) {
+    Room.reserve(Size + Memory.size());
+    copyLarge(Room.begin() + Size, Memory.Begin, Memory.size());
+    Size += Memory.size();
+  }
+  Work();
+  for (Range Memory : Memories | std::views::reverse) {
+    Size -= Memory.size();
+    copyLarge(Memory.Begin, Room.begin() + Size, Memory.size());
+  }
 }
 
 } // namespace
 
 /// They keep their sizes between launches.
 struct SavedInputs::Buffers {
-  Buffer Whole, Pieces, Results;
+  Buffer Inputs, Results;
 };
 
 SavedInputs::SavedInputs()
@@ -45,36 +75,30 @@ SavedInputs::SavedInputs()
         return OfThread;
       }()) {}
 
-SavedInputs::Saved &SavedInputs::append(const BlockRef &Storage) {
-  Address Begin = referenceOf(*Storage).begin();
+SavedInputs::Saved &SavedInputs::append(const BlockRef &Storage,
+                                        const Loan &Lent, bool IsLate) {
   Indices[Storage.get()] = Blocks.size();
-  return Blocks.emplace_back(
-      Storage,
-      Range{Begin - Arena::Redzone, Begin + Storage->size() + Arena::Redzone});
+  return Blocks.emplace_back(Storage, &Lent, IsLate);
 }
 
-/// Returns where the block's first byte is kept.
-Address SavedInputs::keepWhole(Saved &Kept) {
-  Kept.Offset = WholeBytes;
-  WholeBytes += Kept.Memory.size();
-  Own.Whole.reserve(WholeBytes);
-  Address Copy = Own.Whole.begin() + Kept.Offset;
-  copyLarge(Copy, Kept.Memory.Begin, Kept.Memory.size());
-  return Copy + Arena::Redzone;
-}
-
-void SavedInputs::add(const BlockRef &Storage) {
-  Stopwatch Timer(Phase::Upkeep);
-  keepWhole(append(Storage));
-}
-
-/// Visits the offsets of each, and the address at which it is kept.
-void SavedInputs::forEachPiece(const Saved &Kept, auto Visit) const {
-  Address Next = Own.Pieces.begin() + Kept.Offset;
-  for (Range Piece : Kept.Pieces) {
-    Visit(Piece, Next);
-    Next += Piece.size();
+void SavedInputs::keep(Saved &Kept, const Runs &Parts, Address From) {
+  Runs Blank = Kept.Lent->blankWithin(Parts), Copied = Parts;
+  Copied.remove(Blank);
+  Kept.Blank.add(Blank);
+  Kept.Covered.add(Parts);
+  Own.Inputs.reserve(KeptBytes + Copied.byteCount());
+  Kept.Pieces.reserve(Kept.Pieces.size() + Copied.size());
+  for (Range Part : Copied) {
+    Kept.Pieces.push_back({Part, KeptBytes});
+    copyLarge(Own.Inputs.begin() + KeptBytes, From + Part.Begin, Part.size());
+    KeptBytes += Part.size();
   }
+}
+
+void SavedInputs::add(const BlockRef &Storage, const Loan &Lent) {
+  Stopwatch Timer(Phase::Upkeep);
+  keep(append(Storage, Lent, false), Runs(Lent.To.whole()),
+       Lent.To.Reference.begin());
 }
 
 void SavedInputs::addLate(const BlockRef &Storage, const Loan &Lent,
@@ -82,29 +106,14 @@ void SavedInputs::addLate(const BlockRef &Storage, const Loan &Lent,
   if (Indices.contains(Storage.get()))
     return;
   Stopwatch Timer(Phase::Upkeep);
-  Saved &Kept = append(Storage);
-  Kept.Lent = &Lent;
-  Kept.Pieces = Written;
-  Kept.Offset = PieceBytes;
-  PieceBytes += Written.byteCount();
-  Own.Pieces.reserve(PieceBytes);
-  Address OnDevice = Storage->read(Written.extent());
-  forEachPiece(Kept, [&](Range Piece, Address Copy) {
-    copyLarge(Copy, OnDevice + Piece.Begin, Piece.size());
-  });
+  keep(append(Storage, Lent, true), Written, Storage->read(Written.extent()));
 }
 
 void SavedInputs::complete(Saved &Kept) {
-  if (!Kept.Lent)
-    return;
   Stopwatch Timer(Phase::Upkeep);
-  Saved Partial = std::exchange(Kept, {Kept.Storage, Kept.Memory});
-  Address Whole = keepWhole(Kept);
-  forEachPiece(Partial, [&](Range Piece, Address Copy) {
-    copyLarge(Whole + Piece.Begin, Copy, Piece.size());
-  });
-  if (Partial.Lent->hasStandingValues())
-    Partial.Lent->unset().copy(Whole, referenceOf(*Kept.Storage).snapshot());
+  Runs Rest(Kept.Lent->To.whole());
+  Rest.remove(Kept.Covered);
+  keep(Kept, Rest, referenceOf(*Kept.Storage).begin());
 }
 
 void SavedInputs::complete(const Block &Storage) {
@@ -114,50 +123,76 @@ void SavedInputs::complete(const Block &Storage) {
 
 bool SavedInputs::covers(const Block &Storage, const Runs &Bytes) const {
   auto Known = Indices.find(&Storage);
-  if (Known == Indices.end() || !Blocks[Known->second].Lent)
-    return true;
-  return std::ranges::all_of(Bytes, [&](Range Run) {
-    return Blocks[Known->second].Pieces.contains(Run);
-  });
+  return Known == Indices.end() || std::ranges::all_of(Bytes, [&](Range Run) {
+           return Blocks[Known->second].Covered.contains(Run);
+         });
+}
+
+/// The device, from which late pieces come, lacks the values that were lent.
+void SavedInputs::putBackUnset(const Saved &Kept) {
+  Kept.Lent->clear(Kept.IsLate && Kept.Lent->hasStandingValues()
+                       ? Kept.Lent->unset()
+                       : Kept.Blank);
 }
 
 void SavedInputs::restore() {
   for (Saved &Each : Blocks) {
     complete(Each);
-    copyLarge(Each.Memory.Begin, Own.Whole.begin() + Each.Offset,
-              Each.Memory.size());
+    for (auto [Part, Offset] : Each.Pieces)
+      copyLarge(referenceOf(*Each.Storage).begin() + Part.Begin,
+                Own.Inputs.begin() + Offset, Part.size());
+    putBackUnset(Each);
   }
 }
 
 void SavedInputs::replay(const std::function<void()> &Rerun) {
-  for (Saved &Each : Blocks)
-    complete(Each);
-  Own.Results.reserve(WholeBytes);
-  for (const Saved &Each : Blocks)
-    copyLarge(Own.Results.begin() + Each.Offset, Each.Memory.Begin,
-              Each.Memory.size());
-  restore();
-  Rerun();
-  for (const Saved &Each : Blocks)
-    copyLarge(Each.Memory.Begin, Own.Results.begin() + Each.Offset,
-              Each.Memory.size());
+  std::vector<Range> Memories;
+  for (const Saved &Each : Blocks) {
+    Address Begin = referenceOf(*Each.Storage).begin();
+    Memories.push_back({Begin - Arena::Redzone,
+                        Begin + Each.Storage->size() + Arena::Redzone});
+  }
+  preserving(Memories, Own.Results, [&] {
+    restore();
+    Rerun();
+  });
+}
+
+void SavedInputs::replayTrace(const std::function<void()> &Trace) {
+  std::vector<Range> Blanks;
+  for (Saved &Each : Blocks) {
+    // The end of a standing loan changes the rest.
+    if (!Each.Lent->To.Standing && Each.Lent->hasStandingValues())
+      complete(Each);
+    for (Range Part : Each.Blank)
+      Blanks.push_back(Part.shifted(referenceOf(*Each.Storage).begin()));
+  }
+  auto Swap = [&] {
+    for (const Saved &Each : Blocks)
+      for (auto [Part, Offset] : Each.Pieces)
+        swapLarge(referenceOf(*Each.Storage).begin() + Part.Begin,
+                  Own.Inputs.begin() + Offset, Part.size());
+  };
+  preserving(Blanks, Own.Results, [&] {
+    Swap();
+    std::ranges::for_each(Blocks, putBackUnset);
+    Trace();
+    Swap();
+  });
 }
 
 void SavedInputs::forEachChange(
     const std::function<void(const BlockRef &, Runs)> &Visit) const {
   for (const Saved &Each : Blocks) {
     Runs Changed;
-    auto Add = [&](Range Piece, Address Copy) {
-      for (Range Run : findDifferences(Each.Memory.Begin + Arena::Redzone,
-                                       Copy - Piece.Begin, Runs(Piece),
-                                       *Each.Storage->Spelling.Type))
+    std::vector<Piece> InOrder = Each.Pieces;
+    std::ranges::sort(InOrder, {}, [](Piece Own) { return Own.Part.Begin; });
+    for (auto [Part, Offset] : InOrder)
+      for (Range Run :
+           findDifferences(referenceOf(*Each.Storage).begin(),
+                           Own.Inputs.begin() + Offset - Part.Begin, Runs(Part),
+                           *Each.Storage->Spelling.Type))
         Changed.append(Run);
-    };
-    if (Each.Lent)
-      forEachPiece(Each, Add);
-    else
-      Add({0, Each.Storage->size()},
-          Own.Whole.begin() + Each.Offset + Arena::Redzone);
     Visit(Each.Storage, std::move(Changed));
   }
 }
@@ -167,16 +202,12 @@ bool SavedInputs::isUnchanged(const Block &Storage) const {
   if (Known == Indices.end())
     return false;
   const Saved &Kept = Blocks[Known->second];
-  if (!Kept.Lent)
-    return equalBytes(Kept.Memory.Begin, Own.Whole.begin() + Kept.Offset,
-                      Kept.Memory.size());
-  bool IsEqual = true;
-  forEachPiece(Kept, [&](Range Piece, Address Copy) {
-    IsEqual =
-        IsEqual && equalBytes(Kept.Memory.Begin + Arena::Redzone + Piece.Begin,
-                              Copy, Piece.size());
-  });
-  return IsEqual;
+  return Kept.Lent->isClear(Kept.Blank) &&
+         std::ranges::all_of(Kept.Pieces, [&](Piece Each) {
+           return equalBytes(referenceOf(Storage).begin() + Each.Part.Begin,
+                             Own.Inputs.begin() + Each.Offset,
+                             Each.Part.size());
+         });
 }
 
 } // namespace acctwin::runtime

@@ -13,8 +13,8 @@ class SavedInputs {
 public:
   SavedInputs();
 
-  /// Keeps the reference copy of \p Storage as it is now.
-  void add(const BlockRef &Storage);
+  /// Keeps the reference copy of the block on loan as it is now.
+  void add(const BlockRef &Storage, const Loan &Lent);
   /// Comes between the twin and the kernel, for a block that add() has not had.
   /// Keeps the device's values at \p Written, where the twin may have written.
   void addLate(const BlockRef &Storage, const Loan &Lent, const Runs &Written);
@@ -28,9 +28,11 @@ public:
   /// Calls \p Rerun with the kept values in place, and then undoes all that was
   /// written to their blocks or just outside them.
   void replay(const std::function<void()> &Rerun);
+  /// The same, in less time and memory, for a \p Trace that undoes its writes.
+  void replayTrace(const std::function<void()> &Trace);
 
   /// Calls \p Visit on each block, with the offsets that have changed since.
-  /// Those that are lent may be among them.
+  /// Those that were lent may be among them, and those that were unset not.
   void
   forEachChange(const std::function<void(const BlockRef &, Runs)> &Visit) const;
 
@@ -38,26 +40,31 @@ public:
   bool isUnchanged(const Block &Storage) const;
 
 private:
+  struct Piece {
+    Range Part;
+    uint64_t Offset; ///< In the buffer.
+  };
   struct Saved {
     BlockRef Storage;
-    Range Memory;    ///< The reference copy, and its redzones.
-    uint64_t Offset; ///< In the buffer of whole blocks, or else of pieces.
-    /// Set while only these pieces of the block are kept.
-    const Loan *Lent = nullptr;
-    Runs Pieces;
+    const Loan *Lent;
+    bool IsLate;
+    /// What can be put back. The rest of the reference copy has not changed.
+    Runs Covered;
+    /// Among those, stretches that had no values, and so need no copy.
+    Runs Blank;
+    std::vector<Piece> Pieces; ///< The others.
   };
   struct Buffers;
 
-  Saved &append(const BlockRef &Storage);
-  Address keepWhole(Saved &Kept);
+  Saved &append(const BlockRef &Storage, const Loan &Lent, bool IsLate);
+  void keep(Saved &Kept, const Runs &Parts, Address From);
   void complete(Saved &Kept);
-  void forEachPiece(const Saved &Kept, auto Visit) const;
+  static void putBackUnset(const Saved &Kept);
 
   Buffers &Own;
   std::vector<Saved> Blocks;
   std::unordered_map<const Block *, size_t> Indices; ///< Into Blocks.
-  uint64_t WholeBytes = 0;
-  uint64_t PieceBytes = 0;
+  uint64_t KeptBytes = 0;
 };
 
 } // namespace acctwin::runtime

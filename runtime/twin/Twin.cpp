@@ -69,7 +69,7 @@ void Twin::keepInputsOf(const Loan &Lent, const BlockRef &Storage) {
   // Only a standing loan can say what the device's values lack.
   if (Keeps == Keeping::Whole || Lent.needsOrder() ||
       referenceOf(*Storage).hasDiverged())
-    Inputs.add(Storage);
+    Inputs.add(Storage, Lent);
 }
 
 void Twin::readLog() {

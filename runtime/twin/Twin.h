@@ -48,7 +48,7 @@ public:
   bool wasShared() const { return WasShared; }
   /// Replaces such results by those of one thread, as runPlain() leaves them.
   void runAgainInOrder();
-  /// Runs \p Code once more, within inputs().replay(). It keeps to Touched,
+  /// Runs \p Code once more, in a replay of inputs(). It keeps to Touched,
   /// lends nothing, and leaves what the first run said as it is.
   Ending repeat(abi::RegionFunction Code);
 
