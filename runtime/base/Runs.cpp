@@ -42,6 +42,10 @@ Runs Runs::within(Range Part) const {
 void Runs::add(const Runs &Other) {
   if (Other.empty())
     return;
+  if (empty()) {
+    Items = Other.Items;
+    return;
+  }
   Runs Union;
   Union.Items.reserve(size() + Other.size());
   auto Next = Other.begin();

@@ -36,8 +36,10 @@ Diagnosis::Diagnosis(Launch &Region, Twin &Run)
 }
 
 Diagnosis::~Diagnosis() {
-  if (IsOn)
-    Region.BeforeFatal = [] {};
+  if (!IsOn)
+    return;
+  Region.BeforeFatal = [] {};
+  Shadow::trim();
 }
 
 /// Several gangs may fault at once.

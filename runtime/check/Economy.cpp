@@ -16,6 +16,8 @@ constexpr uint64_t FreeBytes = 256 << 20;
 /// Below this, it costs less to handle arrays whole than to listen.
 constexpr uint64_t LeastSparedBytes = 32 << 10;
 constexpr uint64_t SerialInterval = 64;
+/// A region with fewer is not worth the memory of earlier copies.
+constexpr uint64_t LaunchesToCopy = 32;
 constexpr auto CostOfFork = 3us, CostOfThreads = 10us, CostOfQueue = 50us;
 constexpr uint64_t BytesCopiedPerNanosecond = 8, BytesMovedPerNanosecond = 4;
 
@@ -35,6 +37,19 @@ Economy::Economy(Launch &Region, Twin &Run, bool KeepsApart)
 
 bool Economy::isThorough() const {
   return std::has_single_bit(Past.Launches) || options().TraceAll;
+}
+
+bool Economy::mayKeepEarlierCopies() const {
+  return Past.Launches > LaunchesToCopy &&
+         Past.WritableBytes <= EarlierCopy::MostBytes / 2;
+}
+
+// Beside a kernel, inputs can only be kept whole.
+bool Economy::isCheapToKeep() const {
+  uint64_t Bytes =
+      mayKeepEarlierCopies() ? Past.CopiedLately : Past.WritableBytes;
+  return Bytes / BytesKeptPerNanosecond <
+         static_cast<uint64_t>(Past.SerialTime / 1ns);
 }
 
 // A twin needs the device's memory as the kernel found it in two cases: to make
@@ -85,6 +100,10 @@ void Economy::runTwin(Twin::Manner How) {
     Whole += Size;
     Written += Run.written(I) ? Run.written(I)->byteCount() : Size;
   }
+  // It fades, so that what was too costly is tried again in time.
+  Past.CopiedLately -= Past.CopiedLately / (How.WritesLittle ? 16 : 256);
+  if (How.WritesLittle)
+    Past.CopiedLately += Run.inputs().bytesCopiedFirst() / 16;
   Past.WrittenBytes = Written;
   Past.WritableBytes = Whole;
   if (How.Listens) {
@@ -122,11 +141,9 @@ bool Economy::runTwinAndPerhapsKernel(bool WasTraced) {
                   Past.AllWritten + Past.CostOfListening <= Past.AllWritable),
       .MostListening = Past.WritableBytes};
   bool KeepsLate = How.Listens && 2 * Past.AllWritten <= Past.AllWritable;
-  // Beside a kernel, inputs can only be kept whole.
-  bool IsCheapToKeep = !KeepsLate || !Run.keepsInputs() ||
-                       Past.WritableBytes / BytesKeptPerNanosecond <
-                           static_cast<uint64_t>(Past.SerialTime / 1ns);
-  bool Overlaps = IsCheapToKeep && mayOverlap();
+  bool Overlaps =
+      (!KeepsLate || !Run.keepsInputs() || isCheapToKeep()) && mayOverlap();
+  How.WritesLittle = Overlaps && KeepsLate && mayKeepEarlierCopies();
   How.Threads = WasTraced ? 1 : chooseThreads(Overlaps);
   if (How.Threads > 1 &&
       (KeepsLate || Region.Device->Hardware->isReadInPlace()))

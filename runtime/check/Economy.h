@@ -36,9 +36,13 @@ private:
     uint64_t WritableBytes = UINT64_MAX, WrittenBytes = 0;
     /// The same, summed over launches that listened, and what that cost.
     uint64_t AllWritable = 0, AllWritten = 0, CostOfListening = 0;
+    /// To keep inputs for a twin that writes little, in a recent launch.
+    uint64_t CopiedLately = 0;
     std::chrono::nanoseconds SerialTime{};
   };
 
+  bool mayKeepEarlierCopies() const;
+  bool isCheapToKeep() const;
   bool mayOverlap() const;
   uint64_t chooseThreads(bool MayOverlap) const;
   void runTwin(Twin::Manner How);

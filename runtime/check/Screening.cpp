@@ -52,7 +52,7 @@ void Screening::screenAll(std::span<const Output> Outputs, bool MayLeaveOut) {
     uint64_t Bytes = Written ? Written->byteCount() : 0;
     bool IsPartial = MayLeaveOut && Written && !isDueInFull(Tracked, Bytes);
     HasLeftOut |= IsPartial;
-    Results[Storage.get()] = {Storage, &Run.Loans[I],
+    Results[Storage.get()] = {Storage, I,
                               IsPartial ? *Written : Runs(Tracked.whole()),
                               IsPartial ? Bytes : Storage->size()};
   }
@@ -196,7 +196,10 @@ bool Screening::accept(std::span<const Output> Parts) {
         .copy(Tracked.Reference.begin(), Tracked.Reference.snapshot());
   }
   noteSeen(Found);
-  Found.Lent->Sifted = std::move(Found.Seen);
+  if (const Runs *Written = Run.written(Found.Index); Tracked.Earlier.isNear())
+    Tracked.Earlier.noteLaunch(Written && Found.Differing.empty() ? *Written
+                                                                  : Found.Seen);
+  Run.Loans[Found.Index].Sifted = std::move(Found.Seen);
   return true;
 }
 

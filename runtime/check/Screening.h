@@ -26,8 +26,8 @@ public:
 private:
   struct Result {
     BlockRef Storage;
-    Loan *Lent = nullptr;
-    Runs Seen; ///< Offsets.
+    size_t Index = 0; ///< In Twin::Touched.
+    Runs Seen;        ///< Offsets.
     uint64_t SeenBytes = 0;
     Address OnDevice = 0; ///< 0 if the block cannot be screened.
     Runs Differing;       ///< Runs among those seen that have some difference.

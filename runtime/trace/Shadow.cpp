@@ -1,18 +1,45 @@
 // What a traced twin has done to each value in a stretch of memory.
 #include "runtime/trace/Shadow.h"
+#include "runtime/base/OfThread.h"
 
 #include <bit>
+#include <utility>
 
 namespace acctwin::runtime {
 
+namespace {
+
+/// malloc() would return a trace's pages to the system, and the next trace
+/// spend most of its time on faults.
+struct Pool {
+  std::pmr::unsynchronized_pool_resource Memory{
+      {64, Shadow::PageSize * sizeof(Cell)}};
+  uint64_t Pages = 0; ///< Since the last trim().
+};
+
+} // namespace
+
+std::pmr::memory_resource &Shadow::pool() {
+  return ofThisThread<Pool>().Memory;
+}
+
+void Shadow::trim() {
+  constexpr uint64_t MostKeptPages = 4096;
+  if (Pool &Own = ofThisThread<Pool>();
+      std::exchange(Own.Pages, 0) > MostKeptPages)
+    Own.Memory.release();
+}
+
 Shadow::Page &Shadow::prepare(Range Part) {
   std::unique_ptr<Page> &Slot = Pages[Part.Begin / PageSize];
-  if (!Slot)
+  if (!Slot) {
     Slot = std::make_unique<Page>();
+    ++ofThisThread<Pool>().Pages;
+  }
   unsigned Shift =
       std::min<unsigned>(Slot->Shift, std::countr_zero(Part.Begin | Part.End));
-  std::vector<Cell> Finer(
-      ((pageAt(Part.Begin / PageSize).size() - 1) >> Shift) + 1);
+  std::pmr::vector<Cell> Finer(
+      ((pageAt(Part.Begin / PageSize).size() - 1) >> Shift) + 1, &pool());
   if (!Slot->Cells.empty())
     for (size_t Index = 0; Index < Finer.size(); ++Index)
       Finer[Index] = Slot->Cells[Index >> (Slot->Shift - Shift)];

@@ -3,6 +3,8 @@
 
 #include "runtime/base/Runs.h"
 
+#include <memory_resource>
+
 namespace acctwin::runtime {
 
 /// Counts up as iterations begin and loops end. 0 is never.
@@ -57,11 +59,16 @@ public:
   Runs bytesRead() const { return bytesWith(&Cell::Read); }
   Runs bytesWritten() const { return bytesWith(&Cell::Written); }
 
+  /// Gives back the memory that this thread keeps for later traces, if it is
+  /// much. No shadow may be in use.
+  static void trim();
+
 private:
+  static std::pmr::memory_resource &pool();
   struct Page {
     unsigned Shift = 3;
-    std::vector<Cell> Cells;
-    std::vector<std::byte> Saved;
+    std::pmr::vector<Cell> Cells{&pool()};
+    std::pmr::vector<std::byte> Saved{&pool()};
   };
 
   Range pageAt(uint64_t Index) const {

@@ -11,8 +11,8 @@ Loan::Loan(TrackedBlock &To, bool MayStand) : To(To) {
   To.IsOnLoan = true;
   if (!MayStand)
     To.recall();
-  else if (!To.Standing)
-    To.Standing = StandingLoan::open(To);
+  else if (!To.Standing && (To.Standing = StandingLoan::open(To)))
+    To.Earlier.forget();
   Standing = To.Standing;
   if (Standing)
     return;
@@ -40,6 +40,8 @@ Loan::Loan(TrackedBlock &To, bool MayStand) : To(To) {
     Behind.keep(Hosted);
   }
   HadDoubtfulValues = !Behind.empty() || !Unsure.empty() || !Carried.empty();
+  if (needsOrder())
+    To.Earlier.forget();
   lendAgain();
 }
 

@@ -61,7 +61,7 @@ void StrayWatch::add(const BlockRef &Storage) {
 
 void StrayWatch::takeEach(void (*Visit)(TrackedBlock &)) {
   for (const std::weak_ptr<Block> &Each : std::exchange(Blocks, {}))
-    if (BlockRef Storage = Each.lock()) {
+    if (BlockRef Storage = Each.lock(); Storage && Storage->Notes) {
       TrackedBlock &Tracked = asItStands(*Storage);
       Tracked.IsWatchedForStrays = false;
       Visit(Tracked);

@@ -7,6 +7,7 @@
 #include "runtime/base/ByteSet.h"
 #include "runtime/data/Mapping.h"
 #include "runtime/ledger/Ledger.h"
+#include "runtime/track/EarlierCopy.h"
 #include "runtime/track/HostSearch.h"
 #include "runtime/track/ReferenceCopy.h"
 #include "runtime/track/StandingLoan.h"
@@ -75,8 +76,10 @@ public:
   /// The offsets that have one.
   Runs hostedBytes() const;
 
-  /// Ends the standing loan, if there is one.
+  /// Ends the standing loan, if there is one. All but a launch that passes its
+  /// screening call this if they change the reference copy.
   void recall() {
+    Earlier.forget();
     if (Standing)
       std::exchange(Standing, nullptr)->end();
   }
@@ -131,6 +134,7 @@ public:
   Block &Storage;
   Tracker &Owner;
   ReferenceCopy Reference;
+  EarlierCopy Earlier;
   Place LastWriter;
   /// Since the last whole transfer.
   bool HadUnseenResults = false;

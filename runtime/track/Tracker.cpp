@@ -131,7 +131,11 @@ void Tracker::retire(const BlockRef &Storage, const Place &MappedAt) {
       Storage->size() > MostRetiredBytes)
     return;
   Device.Memory.withdraw(*Storage);
-  Retired.push_back({Storage, MappedAt, Step::current().Where});
+  TrackedBlock &Tracked = asItStands(*Storage);
+  Retired.push_back(
+      {Storage, MappedAt, Step::current().Where, std::move(Tracked.Exposure)});
+  if (Tracked.hostedBytes().empty())
+    Storage->Notes.reset();
   RetiredBytes += Storage->size();
   while (Retired.size() > MostRetiredBlocks ||
          RetiredBytes > MostRetiredBytes) {

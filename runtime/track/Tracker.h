@@ -16,6 +16,7 @@ struct RetiredBlock {
   BlockRef Storage;
   Place MappedAt;
   Place EndedAt;
+  PageWatch Exposure;
 };
 
 /// Callers hold the device's lock, unless a call says otherwise.

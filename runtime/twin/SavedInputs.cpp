@@ -2,6 +2,7 @@
 #include "runtime/twin/SavedInputs.h"
 #include "lib/compare/Shares.h"
 #include "lib/session/Session.h"
+#include "runtime/base/OfThread.h"
 #include "runtime/base/Stopwatch.h"
 #include "runtime/device/Arena.h"
 
@@ -69,11 +70,7 @@ struct SavedInputs::Buffers {
   Buffer Inputs, Results;
 };
 
-SavedInputs::SavedInputs()
-    : Own([]() -> Buffers & {
-        static thread_local Buffers OfThread;
-        return OfThread;
-      }()) {}
+SavedInputs::SavedInputs() : Own(ofThisThread<Buffers>()) {}
 
 SavedInputs::Saved &SavedInputs::append(const BlockRef &Storage,
                                         const Loan &Lent, bool IsLate) {
@@ -95,10 +92,33 @@ void SavedInputs::keep(Saved &Kept, const Runs &Parts, Address From) {
   }
 }
 
-void SavedInputs::add(const BlockRef &Storage, const Loan &Lent) {
+Address SavedInputs::copyOf(const Saved &Kept, Piece Which) const {
+  return (Kept.Earlier ? addressOf(Kept.Earlier.get()) : Own.Inputs.begin()) +
+         Which.Offset;
+}
+
+void SavedInputs::add(const BlockRef &Storage, const Loan &Lent,
+                      bool WritesLittle) {
   Stopwatch Timer(Phase::Upkeep);
-  keep(append(Storage, Lent, false), Runs(Lent.To.whole()),
-       Lent.To.Reference.begin());
+  TrackedBlock &Tracked = Lent.To;
+  Saved &Kept = append(Storage, Lent, false);
+  Runs Whole(Tracked.whole());
+  Address Values = Tracked.Reference.begin();
+  if (!Lent.needsOrder() &&
+      (Tracked.Earlier.isNear() ||
+       (WritesLittle &&
+        2 * Lent.blankWithin(Whole).byteCount() < Storage->size()))) {
+    CopiedFirst += Tracked.Earlier.catchUp(Tracked.whole().shifted(Values));
+    Kept.Earlier = Tracked.Earlier.values();
+  }
+  if (Kept.Earlier) {
+    Kept.Covered = Whole;
+    Kept.Pieces = {{Tracked.whole(), 0}};
+    return;
+  }
+  uint64_t Before = KeptBytes;
+  keep(Kept, Whole, Values);
+  CopiedFirst += KeptBytes - Before;
 }
 
 void SavedInputs::addLate(const BlockRef &Storage, const Loan &Lent,
@@ -138,9 +158,9 @@ void SavedInputs::putBackUnset(const Saved &Kept) {
 void SavedInputs::restore() {
   for (Saved &Each : Blocks) {
     complete(Each);
-    for (auto [Part, Offset] : Each.Pieces)
-      copyLarge(referenceOf(*Each.Storage).begin() + Part.Begin,
-                Own.Inputs.begin() + Offset, Part.size());
+    for (Piece One : Each.Pieces)
+      copyLarge(referenceOf(*Each.Storage).begin() + One.Part.Begin,
+                copyOf(Each, One), One.Part.size());
     putBackUnset(Each);
   }
 }
@@ -169,9 +189,9 @@ void SavedInputs::replayTrace(const std::function<void()> &Trace) {
   }
   auto Swap = [&] {
     for (const Saved &Each : Blocks)
-      for (auto [Part, Offset] : Each.Pieces)
-        swapLarge(referenceOf(*Each.Storage).begin() + Part.Begin,
-                  Own.Inputs.begin() + Offset, Part.size());
+      for (Piece One : Each.Pieces)
+        swapLarge(referenceOf(*Each.Storage).begin() + One.Part.Begin,
+                  copyOf(Each, One), One.Part.size());
   };
   preserving(Blanks, Own.Results, [&] {
     Swap();
@@ -186,11 +206,11 @@ void SavedInputs::forEachChange(
   for (const Saved &Each : Blocks) {
     Runs Changed;
     std::vector<Piece> InOrder = Each.Pieces;
-    std::ranges::sort(InOrder, {}, [](Piece Own) { return Own.Part.Begin; });
-    for (auto [Part, Offset] : InOrder)
+    std::ranges::sort(InOrder, {}, [](Piece One) { return One.Part.Begin; });
+    for (Piece One : InOrder)
       for (Range Run :
            findDifferences(referenceOf(*Each.Storage).begin(),
-                           Own.Inputs.begin() + Offset - Part.Begin, Runs(Part),
+                           copyOf(Each, One) - One.Part.Begin, Runs(One.Part),
                            *Each.Storage->Spelling.Type))
         Changed.append(Run);
     Visit(Each.Storage, std::move(Changed));
@@ -205,8 +225,7 @@ bool SavedInputs::isUnchanged(const Block &Storage) const {
   return Kept.Lent->isClear(Kept.Blank) &&
          std::ranges::all_of(Kept.Pieces, [&](Piece Each) {
            return equalBytes(referenceOf(Storage).begin() + Each.Part.Begin,
-                             Own.Inputs.begin() + Each.Offset,
-                             Each.Part.size());
+                             copyOf(Kept, Each), Each.Part.size());
          });
 }
 

@@ -13,8 +13,11 @@ class SavedInputs {
 public:
   SavedInputs();
 
-  /// Keeps the reference copy of the block on loan as it is now.
-  void add(const BlockRef &Storage, const Loan &Lent);
+  /// Keeps the reference copy of the block on loan as it is now. \p
+  /// WritesLittle says that it is worth an EarlierCopy.
+  void add(const BlockRef &Storage, const Loan &Lent, bool WritesLittle);
+  /// What calls of that have copied.
+  uint64_t bytesCopiedFirst() const { return CopiedFirst; }
   /// Comes between the twin and the kernel, for a block that add() has not had.
   /// Keeps the device's values at \p Written, where the twin may have written.
   void addLate(const BlockRef &Storage, const Loan &Lent, const Runs &Written);
@@ -42,7 +45,7 @@ public:
 private:
   struct Piece {
     Range Part;
-    uint64_t Offset; ///< In the buffer.
+    uint64_t Offset; ///< In the buffer, or the block's earlier copy.
   };
   struct Saved {
     BlockRef Storage;
@@ -53,18 +56,21 @@ private:
     /// Among those, stretches that had no values, and so need no copy.
     Runs Blank;
     std::vector<Piece> Pieces; ///< The others.
+    std::shared_ptr<std::byte> Earlier;
   };
   struct Buffers;
 
   Saved &append(const BlockRef &Storage, const Loan &Lent, bool IsLate);
   void keep(Saved &Kept, const Runs &Parts, Address From);
   void complete(Saved &Kept);
+  Address copyOf(const Saved &Kept, Piece Which) const;
   static void putBackUnset(const Saved &Kept);
 
   Buffers &Own;
   std::vector<Saved> Blocks;
   std::unordered_map<const Block *, size_t> Indices; ///< Into Blocks.
   uint64_t KeptBytes = 0;
+  uint64_t CopiedFirst = 0;
 };
 
 } // namespace acctwin::runtime

@@ -69,7 +69,7 @@ void Twin::keepInputsOf(const Loan &Lent, const BlockRef &Storage) {
   // Only a standing loan can say what the device's values lack.
   if (Keeps == Keeping::Whole || Lent.needsOrder() ||
       referenceOf(*Storage).hasDiverged())
-    Inputs.add(Storage, Lent);
+    Inputs.add(Storage, Lent, WritesLittle);
 }
 
 void Twin::readLog() {
@@ -88,6 +88,7 @@ void Twin::readLog() {
 }
 
 void Twin::runPlain(Manner How) {
+  WritesLittle = How.WritesLittle;
   KeepsInputs |= How.Threads > 1;
   if (KeepsInputs)
     Keeps = How.KeepsInputsLate ? Keeping::Late : Keeping::Whole;

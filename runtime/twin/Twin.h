@@ -28,6 +28,7 @@ public:
     /// Inputs are kept only where it wrote, from the device's memory. It must
     /// listen, and finish before the kernel starts.
     bool KeepsInputsLate = false;
+    bool WritesLittle = false; ///< See SavedInputs::add().
   };
 
   explicit Twin(Launch &Region) : Region(Region) {}
@@ -154,6 +155,7 @@ private:
   bool IsRepeating = false;
   bool KeepsInputs = false;
   Keeping Keeps = Keeping::NotYet;
+  bool WritesLittle = false;
   bool WasLentAny = false;
   bool WasShared = false;
   SavedInputs Inputs;

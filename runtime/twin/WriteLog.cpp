@@ -2,6 +2,7 @@
 // are far apart share a card, which can only make more seem written.
 #include "runtime/twin/WriteLog.h"
 #include "runtime/base/EqualElements.h"
+#include "runtime/base/OfThread.h"
 
 #include <algorithm>
 #include <array>
@@ -23,9 +24,11 @@ constexpr uint64_t MostRuns = 1 << 22;
 
 WriteLog::WriteLog(uint64_t MostCost) : MostPieces(MostCost / CostOfPiece) {
   // Its pages take memory only once they are marked.
-  static thread_local std::unique_ptr<void, decltype(&std::free)> Own(
-      std::calloc(CardCount, 1), &std::free);
-  Cards = static_cast<unsigned char *>(Own.get());
+  struct Table {
+    std::unique_ptr<void, decltype(&std::free)> Memory{
+        std::calloc(CardCount, 1), &std::free};
+  };
+  Cards = static_cast<unsigned char *>(ofThisThread<Table>().Memory.get());
   if (!Cards)
     addAnywhere();
 }
