@@ -90,7 +90,7 @@ static Function *forkNest(Directive &Loop) {
   SplitBlockAndInsertIfThenElse(IsSmall, Around.Body->getIterator(), &Alone,
                                 &Together);
   Build.SetInsertPoint(Alone);
-  Build.CreateCall(Nest.Code, {Arguments});
+  Build.CreateCall(Nest.Code, {Arguments})->setIsNoInline();
   Build.SetInsertPoint(Together);
   callRuntime(Build, "fork", Build.getVoidTy(), {Nest.Code, Arguments});
   Around.erase();

@@ -18,6 +18,7 @@
 #include "compiler-pass/passes/Operators.h"
 #include "compiler-pass/passes/Passing.h"
 #include "compiler-pass/passes/Schedule.h"
+#include "compiler-pass/passes/Separation.h"
 #include "compiler-pass/passes/SharedTwins.h"
 #include "compiler-pass/passes/Siblings.h"
 #include "compiler-pass/passes/Sites.h"
@@ -151,8 +152,10 @@ SiteCode Translator::makeVersions(Region &Owner, Siblings &Versions) {
   SiteCode Code;
   Code.Kernel = Versions.ofRegion(*Owner.Body, Side::Device);
   Code.Bounds = Owner.Bounds;
-  if (Chosen.hasTwins())
+  if (Chosen.hasTwins()) {
     Code.Twin = Versions.ofRegion(*Owner.Body, Side::Twin);
+    separateVariables(Owner, *Code.Twin);
+  }
   if (Chosen.findsCauses()) {
     Code.Trace = Versions.ofRegion(*Owner.Body, Side::Trace);
     reportLostWrites(Owner, *Code.Twin);
