@@ -16,6 +16,8 @@ PLAIN = ["serial", "openmp", "device"]
 TIMED = [*PLAIN, "values", "all"]
 FUSED = ["fma", "all-fma"]
 COMPARING = {"values": "`=values`", "all": "`-fauto-compare`"}
+# Runs of the `values` build with an option.
+OPTIONS = ["scanhost", "taketurns"]
 PHASES = ["serial", "device", "transfer", "compare", "upkeep"]
 
 
@@ -35,7 +37,7 @@ class Result:
 
     @property
     def twin_ratio(self) -> float:
-        return self.runs["values"].phase("serial")[0] / self.runs["serial"].seconds
+        return self.runs["taketurns"].phase("serial")[0] / self.runs["serial"].seconds
 
     @property
     def openmp_ratio(self) -> float:
@@ -59,7 +61,7 @@ class Benchmark:
             self.run(way)
 
     def run(self, way: str) -> None:
-        run = (self.builds["values"].run(self.size, options="scanhost") if way == "scanhost"
+        run = (self.builds["values"].run(self.size, options=f"timing,{way}") if way in OPTIONS
                else self.builds[way].run(self.size, options="timing"))
         if way not in PLAIN and (not run.count("values_compared") or any(
                 summary["regions_skipped"] or summary["arrays_skipped"] or summary["warnings"]
@@ -68,7 +70,7 @@ class Benchmark:
         self.runs[way] = min(run, self.runs.get(way, run))
 
     def time_once(self) -> None:
-        for way in [*TIMED, "scanhost"]:
+        for way in [*TIMED, *OPTIONS]:
             self.run(way)
 
     def result(self) -> Result:

@@ -28,15 +28,6 @@ void ByteSet::remove(Range Removed) {
               [&](uint64_t Index, uint64_t Bits) { Words[Index] &= ~Bits; });
 }
 
-bool ByteSet::hasAll(Range Part) const {
-  bool HasAll = Part.End <= Words.size() * 64;
-  if (HasAll)
-    forEachWord(Part, [&](uint64_t Index, uint64_t Bits) {
-      HasAll &= !(Bits & ~Words[Index]);
-    });
-  return HasAll;
-}
-
 Runs ByteSet::runs(Range Within) const {
   Runs Result;
   forEachWord(Within.intersect({0, Words.size() * 64}),

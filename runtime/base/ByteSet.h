@@ -13,7 +13,6 @@ public:
   bool has(uint64_t Offset) const {
     return Offset / 64 < Words.size() && Words[Offset / 64] >> Offset % 64 & 1;
   }
-  bool hasAll(Range Part) const;
   /// Those of its bytes that are in \p Within.
   Runs runs(Range Within = {0, UINT64_MAX}) const;
 

@@ -10,13 +10,13 @@ constexpr uint64_t WorkOfWindow = Shares::LeastBytes / 4;
 
 RunShares::RunShares(std::span<const Runs *const> Sets, uint64_t Grain) {
   for (size_t Set = 0; Set < Sets.size(); ++Set) {
-    uint64_t Bytes = 0, Full = Work;
+    uint64_t Full = Work;
     Range *Open = nullptr;
     for (Range Rest : *Sets[Set])
       for (Work += WorkForEachRun; !Rest.empty();) {
         if (!Open || (Work >= Full && Rest.Begin >= Open->End)) {
           Open = &Windows
-                      .emplace_back(Set, Range{Rest.Begin & -Grain, 0}, Bytes,
+                      .emplace_back(Set, Range{Rest.Begin & -Grain, 0},
                                     Work - WorkForEachRun)
                       .Offsets;
           Full = Work + WorkOfWindow;
@@ -26,7 +26,6 @@ RunShares::RunShares(std::span<const Runs *const> Sets, uint64_t Grain) {
             (std::min(Rest.End, Rest.Begin + Room) + Grain - 1) & -Grain;
         uint64_t Taken = std::min(Rest.End, Open->End) - Rest.Begin;
         Rest.Begin += Taken;
-        Bytes += Taken;
         Work += Taken;
       }
   }

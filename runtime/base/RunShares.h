@@ -15,8 +15,7 @@ public:
   struct Window {
     size_t Set;
     Range Offsets;
-    uint64_t BytesBefore; ///< In the runs of the set's earlier windows.
-    uint64_t WorkBefore;  ///< In all earlier windows.
+    uint64_t WorkBefore; ///< In all earlier windows.
   };
 
   /// The windows begin and end at multiples of \p Grain, a power of two.

@@ -216,7 +216,7 @@ void Diagnosis::noteLostWrites(const Invocation &Call) const {
 /// trace shows that it did not.
 void Diagnosis::noteResults(const Output &Written) const {
   TrackedBlock &Tracked = asItStands(*Written.Storage);
-  if (!Tracked.Standing && !ledger().isClear(Written.Storage->memory())) {
+  if (!Tracked.Standing && !Tracked.isClear()) {
     Runs Stale = Tracked.bytesThat(
         [](State Now) { return Now == State::Stale; }, Written.Part);
     auto Seen = std::ranges::find_if(Rewritten, [&](const auto &Each) {

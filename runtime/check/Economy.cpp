@@ -60,7 +60,7 @@ bool Economy::mayOverlap() const {
   bool Pays = Region.Device->Hardware->isReadInPlace()
                   ? Past.SerialTime > CostOfFork && Region.mostGangs() > 1
                   : Past.SerialTime > CostOfQueue;
-  if (!Region.Site.TwinIsClosed || !Pays)
+  if (!Region.Site.TwinIsClosed || !Pays || options().TakeTurns)
     return false;
   // An empty twin makes the arguments' blocks ready.
   Run.run([](void *const *) {});

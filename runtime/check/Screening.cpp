@@ -52,8 +52,8 @@ void Screening::screenAll(std::span<const Output> Outputs, bool MayLeaveOut) {
     uint64_t Bytes = Written ? Written->byteCount() : 0;
     bool IsPartial = MayLeaveOut && Written && !isDueInFull(Tracked, Bytes);
     HasLeftOut |= IsPartial;
-    Results[Storage.get()] = {Storage, I,
-                              IsPartial ? *Written : Runs(Tracked.whole()),
+    Results[Storage.get()] = {Storage, &Run.Loans[I], Written,
+                              IsPartial ? Runs() : Runs(Tracked.whole()),
                               IsPartial ? Bytes : Storage->size()};
   }
   std::vector<Result *> Screened;
@@ -82,7 +82,7 @@ bool Screening::read(std::span<const Output> Parts, Result &Found) {
   uint64_t Margin = Storage.Spelling.Type->size();
   for (const Output &Each : Parts)
     Margin = std::max(Margin, Each.Spelling.Type->size());
-  Range Extent = Found.Seen.extent();
+  Range Extent = Found.seen().extent();
   Found.OnDevice = Storage.read(Tracked.whole().intersect(
       {Extent.Begin - std::min(Extent.Begin, Margin), Extent.End + Margin}));
   return true;
@@ -93,7 +93,7 @@ void Screening::leaveOutEqual(std::vector<Result *> &Blocks) {
   std::vector<BothSides> Sides;
   uint64_t Bytes = 0;
   for (const Result *Each : Blocks) {
-    Sides.push_back({&asItStands(*Each->Storage), &Each->Seen});
+    Sides.push_back({&asItStands(*Each->Storage), &Each->seen()});
     Bytes += Each->SeenBytes;
   }
   compareApart(Sides, Bytes);
@@ -108,7 +108,7 @@ void Screening::findDiffering(std::span<Result *const> Blocks) {
   Stopwatch Timer(Phase::Compare);
   std::vector<const Runs *> Seen;
   for (const Result *Each : Blocks)
-    Seen.push_back(&Each->Seen);
+    Seen.push_back(&Each->seen());
   RunShares Cut(Seen, StandingLoan::Grain);
   std::vector<Runs> Differing(Cut.windows().size());
   Cut.forEach([&](size_t Index) {
@@ -116,7 +116,7 @@ void Screening::findDiffering(std::span<Result *const> Blocks) {
     const Result &Of = *Blocks[Own.Set];
     TrackedBlock &Tracked = asItStands(*Of.Storage);
     Address Values = Tracked.Reference.begin();
-    Of.Seen.forEachWithin(Own.Offsets, [&](Range Part) {
+    Of.seen().forEachWithin(Own.Offsets, [&](Range Part) {
       if (!(Tracked.Standing
                 ? Tracked.Standing->siftHere(Part, Of.OnDevice)
                 : equalBytes(Values + Part.Begin, Of.OnDevice + Part.Begin,
@@ -149,7 +149,7 @@ bool Screening::count(std::span<const Output> Parts, Result &Found) {
     const ElementType &Type = *Written.Spelling.Type;
     uint64_t Seen = Parts.size() == 1
                         ? Found.SeenBytes
-                        : Found.Seen.within(Written.Part).byteCount();
+                        : Found.seen().within(Written.Part).byteCount();
     ValueCounts &Counts = Found.Counts.emplace_back(
         (std::min(Seen, Written.Part.size()) + Type.size() - 1) / Type.size() *
         Type.valuesPerElement());
@@ -168,7 +168,7 @@ bool Screening::count(std::span<const Output> Parts, Result &Found) {
 
 void Screening::noteSeen(const Result &Found) {
   TrackedBlock &Tracked = asItStands(*Found.Storage);
-  if (Found.Seen.contains(Tracked.whole()))
+  if (Found.seen().contains(Tracked.whole()))
     return Tracked.Partly.reset();
   if (!Tracked.Partly)
     Tracked.Partly = {Region.place(), Region.Number};
@@ -196,10 +196,10 @@ bool Screening::accept(std::span<const Output> Parts) {
         .copy(Tracked.Reference.begin(), Tracked.Reference.snapshot());
   }
   noteSeen(Found);
-  if (const Runs *Written = Run.written(Found.Index); Tracked.Earlier.isNear())
-    Tracked.Earlier.noteLaunch(Written && Found.Differing.empty() ? *Written
-                                                                  : Found.Seen);
-  Run.Loans[Found.Index].Sifted = std::move(Found.Seen);
+  Tracked.Earlier.noteLaunch(
+      Found.Written && Found.Differing.empty() ? *Found.Written : Found.seen());
+  if (Tracked.Standing)
+    Found.Lent->Sifted = Found.seen();
   return true;
 }
 

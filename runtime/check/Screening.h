@@ -26,12 +26,18 @@ public:
 private:
   struct Result {
     BlockRef Storage;
-    size_t Index = 0; ///< In Twin::Touched.
-    Runs Seen;        ///< Offsets.
+    Loan *Lent = nullptr;
+    const Runs *Written = nullptr; ///< Null if that is not known.
+    Runs Whole;                    ///< Empty if only that is looked at.
     uint64_t SeenBytes = 0;
     Address OnDevice = 0; ///< 0 if the block cannot be screened.
     Runs Differing;       ///< Runs among those seen that have some difference.
     std::vector<ValueCounts> Counts; ///< For each part, if they all passed.
+
+    /// Offsets.
+    const Runs &seen() const {
+      return Whole.empty() && Written ? *Written : Whole;
+    }
   };
 
   void screenAll(std::span<const Output> Outputs, bool MayLeaveOut);

@@ -62,6 +62,9 @@ public:
   /// Whether all of \p Within is current. Takes no lock for a repeated answer.
   bool isClear(Range Within) const;
 
+  /// Such an answer holds for as long as this does.
+  static uint64_t version() { return Version.load(std::memory_order_acquire); }
+
   /// Calls \p Visit with the bytes, state and mark of each of records(Within).
   /// It must not use the ledger.
   void forEach(Range Within, auto Visit) const {

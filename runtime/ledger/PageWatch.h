@@ -45,11 +45,14 @@ public:
     return {Page, Page + (1U << abi::PageShift) + abi::LongestGuardedAccess};
   }
   /// Stops watching that page, which must be one of its own, until tighten().
-  /// The caller guards these two.
+  /// The caller guards these three.
   void relax(Address At) {
     if (Host.size() < abi::WatchedPageCount / 2 << abi::PageShift &&
         Relaxed.insert(At >> abi::PageShift).second)
       add({At, At + 1}, -1);
+  }
+  bool isRelaxed(Address At) const {
+    return Relaxed.contains(At >> abi::PageShift);
   }
   void tighten() {
     for (uint64_t Page : Relaxed)

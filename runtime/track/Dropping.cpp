@@ -34,12 +34,11 @@ static bool takeOverEarlier(DroppedResults &Dropped, Range Extent,
 }
 
 /// Whether all of the block is results, wherever it differs from the snapshot.
-static bool isPlainWorkArray(const TrackedBlock &Tracked,
-                             const HostCopy &Host) {
+static bool isPlainWorkArray(TrackedBlock &Tracked, const HostCopy &Host) {
   const Block &Storage = Tracked.Storage;
   return Host.IsWorkArray && Host.Part == Tracked.whole() && !Storage.Exposed &&
          Storage.size() >= LeastDeferredBytes &&
-         (Tracked.Standing || ledger().isClear(Storage.memory()));
+         (Tracked.Standing || Tracked.isClear());
 }
 
 void dropResults(TrackedBlock &Tracked, HostCopy &Host) {

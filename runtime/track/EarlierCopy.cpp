@@ -29,11 +29,11 @@ uint64_t EarlierCopy::catchUp(Range Reference) {
   return Copied.byteCount();
 }
 
-void EarlierCopy::noteLaunch(Runs Written) {
+void EarlierCopy::noteLaunch(const Runs &Written) {
   if (!IsNear || Written.empty())
     return;
   IsNear = Behind.empty();
-  Behind = std::move(Written);
+  Behind = Written;
 }
 
 } // namespace acctwin::runtime

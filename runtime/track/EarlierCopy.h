@@ -24,7 +24,7 @@ public:
   const std::shared_ptr<std::byte> &values() const { return Values; }
 
   /// Says that a launch has changed the reference only within \p Written.
-  void noteLaunch(Runs Written);
+  void noteLaunch(const Runs &Written);
   /// Says that anything in it may have changed.
   void forget() { IsNear = false; }
 

@@ -79,8 +79,29 @@ bool mayBeBehind(TrackedBlock &Tracked, const HostCopy &Host, Range Part) {
   return !equalBytes(Host.Base + Part.Begin, Values + Part.Begin, Part.size());
 }
 
+/// Now and then, stops watching the pages near \p Part in which nothing is
+/// behind. Later stores there are found by their values, as in any other page.
+void relaxAround(TrackedBlock &Tracked, HostCopy &Host, Range Part) {
+  constexpr uint64_t Interval = 128, PageSize = 1U << abi::PageShift;
+  if (!Host.MayBeBehind || ++Host.Accesses % Interval ||
+      Tracked.HadUnseenResults || Tracked.mayHaveUnseenWrites())
+    return;
+  Address At = Host.Base + Part.Begin;
+  for (Address Near : {At - PageSize, At, At + PageSize}) {
+    Range Reach = PageWatch::reachOf(Near);
+    if (!Host.memory().contains(Reach) || Host.MayBeBehind.isRelaxed(Near))
+      continue;
+    Runs Rest(Reach.shifted(-Host.Base));
+    Rest.remove(Host.Stores.runs(Rest.extent()));
+    if (std::ranges::none_of(
+            Rest, [&](Range Run) { return mayBeBehind(Tracked, Host, Run); }))
+      Host.MayBeBehind.relax(Near);
+  }
+}
+
 void addBehind(TrackedBlock &Tracked, HostCopy &Host, Range Part,
                std::vector<Record> &Out) {
+  relaxAround(Tracked, Host, Part);
   Range Whole = Tracked.widened(Part).intersect(Host.Part);
   if (!mayBeBehind(Tracked, Host, Whole))
     return;
@@ -163,7 +184,8 @@ void noteHostStore(Range Memory, const Tracker *Locked) {
                    if (Tracked.HadUnseenResults &&
                        Tracked.Owner.Device.Hardware->isReadInPlace())
                      Tracked.follow(Part);
-                   Host.noteStore(Part);
+                   Host.Stores.add(Part);
+                   relaxAround(Tracked, Host, Part);
                  });
   if (!ledger().isClear(Memory))
     ledger().apply(Event::Write, Memory);

@@ -14,7 +14,7 @@ Loan::Loan(TrackedBlock &To, bool MayStand) : To(To) {
   else if (!To.Standing && (To.Standing = StandingLoan::open(To)))
     To.Earlier.forget();
   Standing = To.Standing;
-  if (Standing)
+  if (Standing || To.isClear())
     return;
   Address Begin = To.Storage.begin();
   ledger().forEach(

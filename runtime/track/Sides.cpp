@@ -5,30 +5,45 @@
 
 namespace acctwin::runtime {
 
-static uint64_t checksumOf(const BothSides &Block, Side Of) {
-  if (StandingLoan *Standing = Block.Of->Standing.get())
-    return Standing->checksum(*Block.Offsets, Of);
-  return checksumOf(Of == Side::Twin ? Block.Of->Reference.begin()
-                                     : Block.Of->Storage.begin(),
-                    *Block.Offsets);
+namespace {
+
+/// All that one side needs for one block, in one line of the cache.
+struct alignas(64) Job {
+  StandingLoan *Standing;
+  Address Values;
+  std::span<const Range> Offsets;
+  uint64_t Sum = 0;
+};
+
+void run(std::span<Job> Jobs, Side Of) {
+  for (Job &Each : Jobs)
+    Each.Sum = Each.Standing ? Each.Standing->checksum(Each.Offsets, Of)
+                             : checksumOf(Each.Values, Each.Offsets);
 }
+
+} // namespace
 
 void compareApart(std::span<BothSides> Blocks, uint64_t Bytes) {
   constexpr uint64_t FewBytes = 8 << 10;
   if (Bytes < FewBytes || !areSidesApart(Bytes) || !areChecksumsFast() ||
       !Blocks.front().Of->Owner.Device.Hardware->isReadInPlace())
     return;
-  std::vector<uint64_t> OfTwin, OfDevice;
-  auto Take = [&](std::vector<uint64_t> &Sums, Side Which) {
-    for (const BothSides &Each : Blocks)
-      Sums.push_back(checksumOf(Each, Which));
-  };
-  runApart([&] { Take(OfTwin, Side::Twin); },
-           [&] { Take(OfDevice, Side::Device); });
+  std::vector<Job> Jobs;
+  Jobs.reserve(2 * Blocks.size());
+  for (Side Of : {Side::Twin, Side::Device})
+    for (auto [Tracked, Offsets, AreEqual] : Blocks)
+      Jobs.push_back({Tracked->Standing.get(),
+                      Of == Side::Twin ? Tracked->Reference.begin()
+                                       : Tracked->Storage.begin(),
+                      *Offsets});
+  std::span OfTwin = std::span(Jobs).first(Blocks.size());
+  std::span OfDevice = std::span(Jobs).last(Blocks.size());
+  runApart([OfTwin] { run(OfTwin, Side::Twin); },
+           [OfDevice] { run(OfDevice, Side::Device); });
   for (size_t Index = 0; Index < Blocks.size(); ++Index) {
     BothSides &Each = Blocks[Index];
     Each.AreEqual =
-        OfTwin[Index] == OfDevice[Index] &&
+        OfTwin[Index].Sum == OfDevice[Index].Sum &&
         (!Each.Of->Standing || Each.Of->Standing->siftTail(*Each.Offsets));
   }
 }

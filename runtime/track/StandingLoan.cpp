@@ -44,7 +44,7 @@ std::shared_ptr<StandingLoan> StandingLoan::open(TrackedBlock &To) {
   const ElementType &Type = *Storage.Spelling.Type;
   uint64_t Size = Type.size();
   if (!Type.isScalar() || (Size != 4 && Size != 8) || Storage.size() % Size ||
-      To.Reference.hasDiverged() || ledger().isClear(Storage.memory()))
+      To.Reference.hasDiverged() || To.isClear())
     return nullptr;
   // A search for a library's writes would take lent values for them.
   Runs Hosted = To.hostedBytes();
@@ -151,7 +151,7 @@ bool StandingLoan::siftHere(Range Part, Address OnDevice) {
   return AreEqual;
 }
 
-uint64_t StandingLoan::checksum(const Runs &Parts, Side Of) {
+uint64_t StandingLoan::checksum(std::span<const Range> Parts, Side Of) {
   Sieve Through = sieve(To.Storage.begin());
   uint64_t Sum = 0, Bytes = Group * Size;
   Range Rest{0, To.Storage.size() / Bytes};

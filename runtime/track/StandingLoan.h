@@ -46,7 +46,7 @@ public:
   /// The checksums that the two sides give for \p Parts are equal if sift()
   /// would pass, on the CPU device. They may be taken at once, and do its work
   /// for all but the block's last few elements, which are left to siftTail().
-  uint64_t checksum(const Runs &Parts, Side Of);
+  uint64_t checksum(std::span<const Range> Parts, Side Of);
   bool siftTail(const Runs &Parts);
   /// What the last sift() of \p Part left unset.
   Runs leftUnset(Range Part) const;

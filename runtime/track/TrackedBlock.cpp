@@ -15,21 +15,6 @@ HostCopy::HostCopy(const Mapping &Mapped)
       Search(Base, Part), Lifetime(findsCauses() ? Mapped.Host : Range(),
                                    PageWatch::For::Lifetime) {}
 
-// Once the host has stored to all of a page, none of it is behind, and another
-// store tells nothing new.
-void HostCopy::noteStore(Range Offsets) {
-  constexpr uint64_t PageSize = 1U << abi::PageShift, Interval = PageSize / 4;
-  Stores.add(Offsets);
-  Address At = Base + Offsets.Begin;
-  if (!MayBeBehind || At % Interval >= Offsets.size())
-    return;
-  // Loops go both ways.
-  for (Address Near : {At - PageSize, At + PageSize})
-    if (Range Reach = PageWatch::reachOf(Near);
-        memory().contains(Reach) && Stores.hasAll(Reach.shifted(-Base)))
-      MayBeBehind.relax(Near);
-}
-
 void HostCopy::forgetStores(Range Offsets) {
   MayBeBehind.tighten();
   Stores.remove(Offsets == Part ? Range{0, UINT64_MAX} : Offsets);
@@ -134,6 +119,13 @@ void TrackedBlock::markUnsent(const Runs &Bytes) {
   if (!Bytes.empty())
     ledger().apply(Event::PeerWrite, Storage.begin(), Bytes,
                    deviceMark(Origin::Kind::NotSent, UnsentMark));
+}
+
+bool TrackedBlock::isClear() {
+  uint64_t Now = Ledger::version();
+  if (ClearAt != Now && ledger().isClear(Storage.memory()))
+    ClearAt = Now;
+  return ClearAt == Now;
 }
 
 Runs TrackedBlock::stillLent(const Runs &Sifted) const {

@@ -35,7 +35,6 @@ struct HostCopy {
   Place MappedAt;
   Place LastMove;
   Range memory() const { return Part.shifted(Base); }
-  void noteStore(Range Offsets);
   /// Takes \p Offsets out of Stores.
   void forgetStores(Range Offsets);
 
@@ -48,7 +47,8 @@ struct HostCopy {
   ByteSet Stores;
   /// Set while the device may have values that the host lacks.
   PageWatch MayBeBehind;
-  MarkRef BehindMark; ///< Made when it is first needed.
+  uint64_t Accesses = 0; ///< That it has been told of.
+  MarkRef BehindMark;    ///< Made when it is first needed.
   /// Whether the ledger has all that the device wrote, so that a search of the
   /// whole need not be repeated.
   bool IsSettled = false;
@@ -83,6 +83,8 @@ public:
     if (Standing)
       std::exchange(Standing, nullptr)->end();
   }
+  /// Whether the ledger has no record in the block.
+  bool isClear();
   /// What that loan has left unset in \p Sifted.
   Runs stillLent(const Runs &Sifted) const;
 
@@ -154,6 +156,7 @@ private:
   const MarkRef &deviceMark(Origin::Kind What, MarkRef &Known);
 
   std::map<uint64_t, HostCopy> HostsByEnd;
+  uint64_t ClearAt = 0; ///< The ledger's version.
   MarkRef UnsentMark;
   MarkRef UnsetMark;
   uint64_t FollowedLaunches; ///< The tracker's count of unseen ones.

@@ -14,6 +14,17 @@ void closed(double *a) {
     a[i] = twice(sin(a[i]));
 }
 
+// CHECK: @forks{{.*}}.twin, {{.*}}, i8 1 }
+void forks(double *a, int n) {
+#pragma acc kernels present(a[0 : n])
+  {
+    a[0] = 1;
+#pragma acc loop independent
+    for (int i = 1; i < n; i++)
+      a[i] = a[0];
+  }
+}
+
 // CHECK: @loads_pointer{{.*}}.twin, {{.*}}, i8 0 }
 void loads_pointer(double **a) {
 #pragma acc parallel loop present(a[0 : 9])

@@ -28,6 +28,24 @@ TEST(Gangs, EachRunsOnceInThreeDimensions) {
     EXPECT_EQ(Count, 1);
 }
 
+TEST(Gangs, OfEachLoopEndBeforeTheNextBesideOtherWork) {
+  static std::atomic<int> Done, Late;
+  int Calls = 0;
+  std::function<void()> Other = [&] { ++Calls; };
+  auto Kernel = [](void *const *) {
+    for (int Loop = 1; Loop <= 200; ++Loop) {
+      __acctwin_fork([](void *const *) { ++Done; }, nullptr);
+      Late += Done != Loop * 64;
+    }
+  };
+  KernelCall Call{.Kernel = Kernel, .Forks = {{64, 1, 1}}};
+  Call.Meanwhile = &Other;
+  runGangs(Call, Side::Device);
+  EXPECT_EQ(Calls, 1);
+  EXPECT_EQ(Done, 200 * 64);
+  EXPECT_EQ(Late, 0);
+}
+
 TEST(Gangs, KeepTheirOrderBesideOtherWork) {
   static std::atomic<int> UpperDone, Early, Done;
   int Calls = 0;

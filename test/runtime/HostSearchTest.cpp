@@ -85,6 +85,26 @@ TEST_F(Logged, RefusesMemoryThatOthersWriteOrLog) {
   EXPECT_TRUE(PageLog::open(Whole));
 }
 
+TEST_F(Logged, LogsOfTheStackOverlapAndHideNothingFromEachOther) {
+  alignas(4096) std::array<char, 64 << 10> Frame{};
+  Range All = rangeOf(Frame.data(), Frame.size());
+  // AddressSanitizer may have moved the frame to the heap.
+  std::unique_ptr<PageLog> One = PageLog::open(All);
+  if (!One || !One->isOnStack())
+    GTEST_SKIP() << "the frame is not on the main stack";
+  std::unique_ptr<PageLog> Other = PageLog::open({All.Begin + Page, All.End});
+  ASSERT_TRUE(Other && One->restart());
+  static_cast<volatile char &>(Frame[2 * Page]) = 1;
+  ASSERT_TRUE(Other->restart());
+  Runs Expected(All);
+  Expected.remove({All.Begin + (2 * Page), All.Begin + (3 * Page)});
+  EXPECT_EQ(One->unwritten(), Expected);
+  EXPECT_EQ(Other->unwritten(), Runs({All.Begin + Page, All.End}));
+  Other.reset();
+  static_cast<volatile char &>(Frame[5 * Page]) = 1;
+  EXPECT_EQ(One->unwritten(), Runs({All.Begin, All.Begin + Page}));
+}
+
 TEST_F(Logged, VouchesForNothingInAChildOrInReplacedMemory) {
   if (fork() == 0)
     _exit(!Log->unwritten().empty() || Log->restart());

@@ -29,6 +29,17 @@ bool covers(const Runs &Written, const abi::Sweep &Writes, uint64_t Levels,
   return true;
 }
 
+TEST(WriteLog, SaysAnywhereOnceListeningCostsTooMuch) {
+  for (uint64_t MostCost : {1 << 10, 1 << 20}) {
+    WriteLog Log(MostCost);
+    WriteLog::Page Told;
+    Log.add({Memory.Begin, 64, {{4096, 100}}}, 1, Told);
+    Log.take(Told);
+    EXPECT_EQ(Log.within({&Memory, 1}).front().byteCount(),
+              MostCost == 1 << 10 ? Memory.size() : 6400);
+  }
+}
+
 TEST(WriteLog, CoversRandomSweeps) {
   std::mt19937 Random(1);
   for (int Round = 0; Round < 200; ++Round) {
