@@ -264,7 +264,7 @@ void CheckedLaunch::screen() {
       !Thrift.isThorough() && Run.NewCode.empty() &&
           !(Region.What.FloatsSteer && Trials.mayDiffer()) &&
           std::ranges::none_of(Run.Loans, &Loan::hasDoubtfulValues),
-      Trials.mayDiffer());
+      Thrift.isSparing() && !Trials.mayDiffer());
   if (!Screened->hasFailed())
     return;
   Thrift.noteFailure();

@@ -34,8 +34,8 @@ static Runs elementsOf(const Output &Written, const Runs &Bytes) {
 }
 
 Screening::Screening(Launch &Region, Twin &Run, std::span<const Output> Outputs,
-                     bool MayLeaveOut, bool MayDiffer)
-    : Region(Region), Run(Run), MayDiffer(MayDiffer) {
+                     bool MayLeaveOut, bool MaySum)
+    : Region(Region), Run(Run), MaySum(MaySum) {
   screenAll(Outputs, MayLeaveOut);
   // A kernel that is wrong somewhere may well have gone its own way.
   if (HasFailed && HasLeftOut)
@@ -61,7 +61,7 @@ void Screening::screenAll(std::span<const Output> Outputs, bool MayLeaveOut) {
     if (Result &Found = Results.at(Parts.front().Storage); read(Parts, Found))
       Screened.push_back(&Found);
   });
-  if (!MayDiffer)
+  if (MaySum)
     leaveOutEqual(Screened);
   findDiffering(Screened);
   forEachBlock(Outputs, [&](std::span<const Output> Parts) {

@@ -12,9 +12,10 @@ namespace acctwin::runtime {
 class Screening {
 public:
   /// Comes after the kernel. If \p MayLeaveOut, large arrays may be looked at
-  /// only where the twin wrote. \p MayDiffer says that rounding may.
+  /// only where the twin wrote. If \p MaySum, equal checksums may stand for
+  /// equal values.
   Screening(Launch &Region, Twin &Run, std::span<const Output> Outputs,
-            bool MayLeaveOut, bool MayDiffer);
+            bool MayLeaveOut, bool MaySum);
 
   /// Whether any value may be outside its tolerance.
   bool hasFailed() const { return HasFailed; }
@@ -50,7 +51,7 @@ private:
 
   Launch &Region;
   Twin &Run;
-  bool MayDiffer;
+  bool MaySum;
   std::unordered_map<const Block *, Result> Results;
   bool HasFailed = false;
   bool HasDifferences = false;

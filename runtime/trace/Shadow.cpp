@@ -24,7 +24,7 @@ std::pmr::memory_resource &Shadow::pool() {
 }
 
 void Shadow::trim() {
-  constexpr uint64_t MostKeptPages = 4096;
+  constexpr uint64_t MostKeptPages = 2048;
   if (Pool &Own = ofThisThread<Pool>();
       std::exchange(Own.Pages, 0) > MostKeptPages)
     Own.Memory.release();

@@ -11,8 +11,8 @@ Loan::Loan(TrackedBlock &To, bool MayStand) : To(To) {
   To.IsOnLoan = true;
   if (!MayStand)
     To.recall();
-  else if (!To.Standing && (To.Standing = StandingLoan::open(To)))
-    To.Earlier.forget();
+  else if (!To.Standing)
+    To.Standing = StandingLoan::open(To);
   Standing = To.Standing;
   if (Standing || To.isClear())
     return;

@@ -112,11 +112,10 @@ Address ReferenceCopy::changeSnapshot() {
 }
 
 void ReferenceCopy::renewSnapshot(HostSearch &Search) {
-  Runs Changed = Search.findChangedStretches(snapshot());
-  for (Range Run : Changed)
+  for (Range Run : Search.findChangedStretches(snapshot()))
     copyBytes(changeSnapshot() + Run.Begin, Search.Host + Run.Begin,
               Run.size());
-  if (!Snapshot.IsZero && Changed.empty() && Blank && Search.Part == whole())
+  if (!Snapshot.IsZero.has_value() && Blank && Search.Part == whole())
     Snapshot.IsZero = holdsOnly(whole().shifted(snapshot()), 0);
 }
 

@@ -53,7 +53,7 @@ public:
   /// Has \p Search bring its part of the snapshot up to date.
   void renewSnapshot(HostSearch &Search);
   /// Most work arrays are zero on the host, and then it need not be read.
-  bool isSnapshotZero() const { return Snapshot.IsZero; }
+  bool isSnapshotZero() const { return Snapshot.IsZero == true; }
   /// Has the room \p Other, of its own size, and gives back what it had.
   SnapshotMemory exchangeSnapshot(SnapshotMemory Other) {
     return std::exchange(Snapshot, std::move(Other));

@@ -12,7 +12,7 @@ struct SnapshotMemory {
 
   /// They must not change while they have another owner.
   std::shared_ptr<std::byte> Values;
-  bool IsZero = false; ///< Known to be, in full.
+  std::optional<bool> IsZero; ///< In full. Empty until that is looked into.
 };
 
 /// Of a whole block. While it is kept, its search goes on hearing of writes, so

@@ -77,6 +77,7 @@ std::shared_ptr<StandingLoan> StandingLoan::open(TrackedBlock &To) {
       Made->Left[Index] |= maskOf(Index, Elements);
   }
   Made->close(Lent);
+  To.Earlier.forget();
   Made->Lends = !Hosted.empty();
   Address Values = Reference.overwrite(Made->Lends ? *Lent.begin() : Range());
   if (Made->Lends)
