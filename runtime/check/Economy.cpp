@@ -56,11 +56,13 @@ bool Economy::isCheapToKeep() const {
 // ready a block that it comes to on its way, and to give back values that it
 // was lent. With neither, the two share nothing.
 bool Economy::mayOverlap() const {
+  bool IsOnCpu = Region.Device->Hardware->isReadInPlace();
   // Only gangs are known to fit on another thread's stack.
-  bool Pays = Region.Device->Hardware->isReadInPlace()
-                  ? Past.SerialTime > CostOfFork && Region.mostGangs() > 1
-                  : Past.SerialTime > CostOfQueue;
-  if (!Region.Site.TwinIsClosed || !Pays || options().TakeTurns)
+  if (!Region.Site.TwinIsClosed || options().TakeTurns ||
+      (IsOnCpu && Region.mostGangs() == 1))
+    return false;
+  // In a long run the other threads are awake.
+  if (Past.SerialTime <= (IsOnCpu && IsSparing ? CostOfFork : CostOfQueue))
     return false;
   // An empty twin makes the arguments' blocks ready.
   Run.run([](void *const *) {});
