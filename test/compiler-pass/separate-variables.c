@@ -1,7 +1,7 @@
 // A twin's stores to one variable do not make it load another again. Through a
 // pointer they do. RUN: %acctwin-cc -O2 -fauto-compare=values -S -emit-llvm %s
 // -o - | FileCheck %s
-double a[100], b[100];
+double A[100], B[100];
 
 // CHECK-LABEL: define {{.*}} @variables.line{{[0-9]+}}.acctwin.twin(
 // CHECK: load double
@@ -10,18 +10,18 @@ double a[100], b[100];
 void variables(void) {
 #pragma acc serial
   {
-    a[1] = b[0];
-    a[5] = b[0];
+    A[1] = B[0];
+    A[5] = B[0];
   }
 }
 
 // CHECK-LABEL: define {{.*}} @pointer.line{{[0-9]+}}.acctwin.twin(
 // CHECK-COUNT-2: load double
 // CHECK: ret void
-void pointer(double *p) {
-#pragma acc serial present(p[0 : 100])
+void pointer(double *P) {
+#pragma acc serial present(P[0 : 100])
   {
-    p[1] = b[0];
-    a[5] = b[0];
+    P[1] = B[0];
+    A[5] = B[0];
   }
 }
