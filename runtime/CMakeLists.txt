@@ -33,7 +33,7 @@ set_source_files_properties(gpu/Offload.cpp PROPERTIES
 set_source_files_properties(rehearsal/Instruction.cpp PROPERTIES
   COMPILE_DEFINITIONS ACCTWIN_LIBLLVM="${LLVM_LIBRARY_DIR}/$<TARGET_SONAME_FILE_NAME:LLVM>"
   COMPILE_OPTIONS -isystem${LLVM_INCLUDE_DIR})
-set_source_files_properties(device/Gangs.cpp PROPERTIES
+set_source_files_properties(device/Gangs.cpp device/Team.cpp PROPERTIES
   COMPILE_OPTIONS -fopenmp SKIP_PRECOMPILE_HEADERS ON)
 if(ACCTWIN_SANITIZE)
   # Unoptimised, tracing takes minutes in the tests of long runs.

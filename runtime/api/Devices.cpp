@@ -5,7 +5,7 @@
 #include "runtime/base/RuntimeScope.h"
 #include "runtime/data/DataActions.h"
 #include "runtime/device/Context.h"
-#include "runtime/device/Gangs.h"
+#include "runtime/device/Team.h"
 #include "runtime/gpu/GpuDevice.h"
 #include "runtime/track/Tracker.h"
 

@@ -2,7 +2,7 @@
 // the inputs that it overwrites.
 #include "runtime/check/Economy.h"
 #include "lib/session/Session.h"
-#include "runtime/device/Gangs.h"
+#include "runtime/device/Team.h"
 #include "runtime/twin/RegionRecord.h"
 
 #include <algorithm>

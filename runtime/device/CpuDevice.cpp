@@ -2,6 +2,7 @@
 #include "runtime/device/Arena.h"
 #include "runtime/device/Device.h"
 #include "runtime/device/Gangs.h"
+#include "runtime/device/Team.h"
 
 #include <atomic>
 

@@ -3,7 +3,7 @@
 #include "lib/compare/EqualPrefixes.h"
 #include "lib/session/Session.h"
 #include "runtime/device/Arena.h"
-#include "runtime/device/Gangs.h"
+#include "runtime/device/Team.h"
 #include "runtime/track/FillPattern.h"
 
 #include <algorithm>

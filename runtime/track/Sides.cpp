@@ -1,6 +1,6 @@
 // Has each side's thread take its checksums.
 #include "runtime/track/Sides.h"
-#include "runtime/device/Gangs.h"
+#include "runtime/device/Team.h"
 #include "runtime/track/Tracker.h"
 
 namespace acctwin::runtime {

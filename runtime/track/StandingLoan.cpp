@@ -2,7 +2,7 @@
 #include "runtime/track/StandingLoan.h"
 #include "lib/compare/Shares.h"
 #include "runtime/device/Arena.h"
-#include "runtime/device/Gangs.h"
+#include "runtime/device/Team.h"
 #include "runtime/track/FillPattern.h"
 #include "runtime/track/Tracker.h"
 
