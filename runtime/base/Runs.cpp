@@ -106,13 +106,16 @@ void Runs::shift(uint64_t By) {
     Run = Run.shifted(By);
 }
 
+void copyLarge(Address To, Address From, uint64_t Size) {
+  if (Size < 2 * Shares::LeastBytes)
+    copyBytes(To, From, Size);
+  else
+    copyInShares(pointerTo(To), pointerTo(From), Size);
+}
+
 void Runs::copy(Address To, Address From) const {
   for (Range Run : Items)
-    if (Run.size() < 2 * Shares::LeastBytes)
-      copyBytes(To + Run.Begin, From + Run.Begin, Run.size());
-    else
-      copyInShares(pointerTo(To + Run.Begin), pointerTo(From + Run.Begin),
-                   Run.size());
+    copyLarge(To + Run.Begin, From + Run.Begin, Run.size());
 }
 
 namespace {

@@ -8,6 +8,9 @@
 
 namespace acctwin::runtime {
 
+/// As copyBytes(), on several threads if that pays. The two must not overlap.
+void copyLarge(Address To, Address From, uint64_t Size);
+
 /// Offsets, held as sorted ranges that neither overlap nor touch.
 class Runs {
 public:

@@ -118,17 +118,9 @@ void Economy::runTwin(Twin::Manner How) {
 }
 
 void Economy::runBesideKernel(Twin::Manner How) {
-  bool HasRun = false;
-  std::function<void()> RunTwin = [&] {
-    HasRun = true;
-    runTwin(How);
-  };
-  if (Region.Device->Hardware->isReadInPlace()) {
-    Region.runKernel(&RunTwin);
-    if (!HasRun)
-      RunTwin();
-    return;
-  }
+  std::function<void()> RunTwin = [&] { runTwin(How); };
+  if (Region.Device->Hardware->isReadInPlace())
+    return Region.runKernel(&RunTwin);
   // While launches are compared, the program's own work is never queued.
   Queue &Waiter = Region.Device->Activity[0];
   Waiter.push([&] { Region.runKernel(); });

@@ -76,10 +76,9 @@ keepValues(std::span<const Record> Moved, const Passage &Way) {
   Range Hull{Moved.front().Bytes.Begin, Moved.back().Bytes.End};
   Range Memory = Hull.shifted(Way.Shift);
   Range Object{Way.Buffer.value_or(Memory.Begin), Memory.End};
-  std::shared_ptr<const std::byte> Values(
-      Way.Keeper,
-      static_cast<const std::byte *>(pointerTo(Hull.Begin + *Way.ValuesShift)));
-  if (!Way.Keeper) {
+  std::shared_ptr<const std::byte> Values =
+      Way.Only ? Way.Only->Older : nullptr;
+  if (!Values) {
     auto Copy = std::make_shared_for_overwrite<std::byte[]>(Hull.size());
     for (const Record &Each : Moved)
       copyBytes(addressOf(Copy.get()) + (Each.Bytes.Begin - Hull.Begin),

@@ -34,9 +34,8 @@ struct Passage {
   /// And where the buffer begins that they go to.
   std::optional<Address> Buffer;
   /// For one record that stays, and stands for these addresses among its own.
+  /// Its Older values, if any, are those at ValuesShift, and need no copy.
   std::shared_ptr<const DroppedResults> Only;
-  /// Keeps the values at ValuesShift as they are, so that they need no copy.
-  std::shared_ptr<const std::byte> Keeper;
 };
 
 /// Thread-safe. Each call takes logarithmic time for each run or record.

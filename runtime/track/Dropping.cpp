@@ -57,8 +57,6 @@ void dropResults(TrackedBlock &Tracked, HostCopy &Host) {
   auto CarryAsOne = [&](DroppedResults Dropped, Range Extent) {
     if (!takeOverEarlier(Dropped, Extent, *Way.ValuesShift))
       return false;
-    if (Dropped.Type)
-      Way.Keeper = Dropped.Older;
     Way.Only = std::make_shared<DroppedResults>(std::move(Dropped));
     Record One{Extent, State::Behind, Tracked.behindMark(Host)};
     ledger().carry({&One, 1}, Way);

@@ -42,10 +42,6 @@ std::unique_ptr<std::byte[]> allocateLike(const Block &Of) {
   return Result;
 }
 
-void copyLarge(Address To, Address From, uint64_t Size) {
-  copyInShares(pointerTo(To), pointerTo(From), Size);
-}
-
 } // namespace
 
 bool keepsReferences() { return Keeping.load(std::memory_order_relaxed); }

@@ -30,13 +30,6 @@ private:
   uint64_t Size = 0;
 };
 
-void copyLarge(Address To, Address From, uint64_t Size) {
-  if (Size < 2 * Shares::LeastBytes)
-    copyBytes(To, From, Size);
-  else
-    copyInShares(pointerTo(To), pointerTo(From), Size);
-}
-
 void swapLarge(Address One, Address Other, uint64_t Size) {
   Shares Cut(Size, 1);
   Cut.forEach([&](size_t Share) {
